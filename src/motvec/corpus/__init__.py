@@ -1,0 +1,1 @@
+"""Archives and files to a corpus: sources, extraction, duplicates, shards."""

@@ -1,0 +1,73 @@
+"""`Corpus`: a finished corpus folder, as docs/formats.md describes it."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from motvec import progress
+from motvec.corpus.records import Document
+from motvec.errors import FileError
+from motvec.folders import read_manifest, within_build
+from motvec.streams import create, open_bytes
+from motvec.text.french import rejoin
+from motvec.text.tokenizer import Tokenizer
+
+SHARDS = "shards"
+CACHE = "cache"
+
+
+class Corpus:
+    """Clean French documents on disk. Iterating gives each as a `Document`."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = within_build(Path(path), "corpus")
+        self._manifest = read_manifest(self.path, "corpus")
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The funnel, as `motvec corpus --json` gives it."""
+        return dict(self._manifest["summary"])
+
+    @property
+    def shards(self) -> list[Path]:
+        """The JSON Lines files, in order."""
+        return [self.path / SHARDS / Path(shard["name"]).name for shard in self._manifest["shards"]]
+
+    def __len__(self) -> int:
+        return int(self.summary["documents"])
+
+    def __iter__(self) -> Iterator[Document]:
+        for shard in self.shards:
+            with open_bytes(shard) as stream:
+                for number, line in enumerate(stream, 1):
+                    try:
+                        yield Document.from_json(line)
+                    except (ValueError, TypeError) as error:
+                        raise FileError(shard, "not a document.", number) from error
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self):,} documents, {self.summary['words']:,} words>"
+
+    def export(
+        self, path: str | os.PathLike[str], *, tokenized: bool = False, keep_case: bool = False
+    ) -> None:
+        """Write plain text, with a blank line between documents.
+
+        `tokenized` writes lines of tokens and no blank ones, as gensim and fastText take them.
+        """
+        tokens_of = lru_cache(1 << 20)(Tokenizer(lowercase=not keep_case).__call__)
+        with create(Path(path)) as file, progress.task("Exporting", len(self), "docs") as advance:
+            for number, document in enumerate(self):
+                if tokenized:
+                    lines = (
+                        " ".join(chain.from_iterable(map(tokens_of, line.split(" "))))
+                        for line in rejoin(document.text).split("\n")
+                    )
+                    text = "".join(f"{line}\n" for line in lines if line)
+                else:
+                    text = f"\n{document.text}\n" if number else f"{document.text}\n"
+                file.write(text.encode())
+                advance(1)

@@ -1,0 +1,39 @@
+"""The exceptions whose messages are written for users: the value, the cause, the next step."""
+
+from collections.abc import Sequence
+
+
+class MotvecError(Exception):
+    """Something that the user can put right: a file, a setting or a query."""
+
+
+class FileError(MotvecError):
+    """A file that cannot be read as what it should be."""
+
+    def __init__(self, path: object, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        path, cause, line = self.args
+        return f"{path}: {cause}" if line is None else f"{path}, line {line}: {cause}"
+
+
+class UnknownWordError(MotvecError, KeyError):
+    """A word that the model holds in no form; `suggestions` has the nearest spellings."""
+
+    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(word, suggestions)
+        self.word = word
+        self.suggestions = list(suggestions)
+
+    def __str__(self) -> str:
+        hint = f" Did you mean: {', '.join(self.suggestions)}?" if self.suggestions else ""
+        return f"{self.word!r} is not in the vocabulary.{hint}"
+
+
+def require_whole(name: str, value: object, least: int, most: int | None = None) -> None:
+    """Refuse a setting that is not a whole number within its limits."""
+    if type(value) is not int or value < least or (most is not None and value > most):
+        limits = f"of {least} or more" if most is None else f"from {least} to {most:,}"
+        raise MotvecError(f"{name} must be a whole number {limits}, not {value!r}.")

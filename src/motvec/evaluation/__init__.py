@@ -1,0 +1,1 @@
+"""Vectors to scores: analogies, word pairs and classification."""

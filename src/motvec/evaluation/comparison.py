@@ -1,0 +1,98 @@
+"""`evaluate`: one model, or several side by side."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from motvec.errors import MotvecError, require_whole
+from motvec.evaluation import analogies
+from motvec.evaluation.defaults import RESTRICT
+from motvec.evaluation.pairs import read_pairs, score_pairs
+from motvec.evaluation.questions import probe_questions, read_questions
+from motvec.vectors.loading import load
+from motvec.vectors.queries import Vectors
+
+File = str | os.PathLike[str]
+Model = Vectors | File
+
+
+def evaluate(
+    models: Model | Iterable[Model] | Mapping[str, Model],
+    *,
+    analogy: File | None = None,
+    pairs: File | Iterable[File] = (),
+    classify: File | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    restrict: int = RESTRICT,
+) -> dict[str, Any]:
+    """Score models; the result is what `motvec evaluate --json` prints.
+
+    Without `analogy`, the questions are the built-in probes. A mapping gives the models names.
+    """
+    exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
+    named = _named(models)
+    if not named:
+        raise MotvecError("Give at least one model.")
+    return exam.score([(name, m if isinstance(m, Vectors) else load(m)) for name, m in named])
+
+
+class Exam:
+    """The data, read ahead of the models, so that a bad file is refused before any long work."""
+
+    def __init__(
+        self,
+        analogy: File | None = None,
+        pairs: File | Iterable[File] = (),
+        classify: File | None = None,
+        text_column: str | None = None,
+        label_column: str | None = None,
+        restrict: int = RESTRICT,
+    ) -> None:
+        require_whole("restrict", restrict, 1)
+        self._restrict = restrict
+        self._questions = read_questions(Path(analogy)) if analogy else probe_questions()
+        files = [pairs] if isinstance(pairs, str | os.PathLike) else pairs
+        self._pairs = [read_pairs(Path(file)) for file in files]
+        self._tasks = []
+        if classify:
+            from motvec.evaluation.labelled import read_tasks
+
+            self._tasks = read_tasks(Path(classify), text_column, label_column)
+
+    def score(self, named: list[tuple[str, Vectors]]) -> dict[str, Any]:
+        models = [model for _, model in named]
+        verdicts = [analogies.judge(model, self._questions, self._restrict) for model in models]
+        common = np.logical_and.reduce([verdict.answered for verdict in verdicts])
+        classified = []
+        if self._tasks:
+            from motvec.evaluation.classification import score_task  # brings scikit-learn
+
+            classified = [score_task(models, task) for task in self._tasks]
+        return {
+            "restrict": self._restrict,
+            "models": [
+                {
+                    "name": name,
+                    "words": len(model),
+                    "dim": model.dim,
+                    "analogy": analogies.scores(self._questions, verdicts[place], common),
+                    "pairs": [score_pairs(model, pairs) for pairs in self._pairs],
+                    "classify": [results[place] for results in classified],
+                }
+                for place, (name, model) in enumerate(named)
+            ],
+        }
+
+
+def _named(models: Model | Iterable[Model] | Mapping[str, Model]) -> list[tuple[str, Model]]:
+    if isinstance(models, Mapping):
+        return list(models.items())
+    given = [models] if isinstance(models, Vectors | str | os.PathLike) else models
+    return [
+        (f"model {number}" if isinstance(model, Vectors) else os.fspath(model), model)
+        for number, model in enumerate(given, 1)
+    ]

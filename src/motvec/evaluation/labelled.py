@@ -1,0 +1,139 @@
+"""Labelled texts: a table, a folder per class, or the reviews of CLS."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from motvec.corpus.inputs import Kind, kind_of_input, list_inputs
+from motvec.errors import FileError
+from motvec.evaluation.tables import Row, read_rows
+from motvec.streams import read_text
+from motvec.text.spelling import bare, loose
+
+MIN_PER_CLASS = 5  # one for each fold
+
+_TEXT_NAMES = ("text", "texte", "review", "avis", "commentaire", "sentence", "phrase", "message")
+_LABEL_NAMES = ("label", "etiquette", "class", "classe", "category", "categorie", "sentiment")
+_CLS_FILES = ("train.review", "test.review")
+
+Example = tuple[str, str]  # a text, and its label
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    texts: list[str]
+    labels: list[str]
+    dropped: dict[str, int]
+
+
+def read_tasks(path: Path, text_column: str | None, label_column: str | None) -> list[Task]:
+    """One task, or one for each domain of CLS."""
+    if path.suffix == ".review":
+        return [_task(path, f"{path.resolve().parent.name}/{path.name}", _reviews(path))]
+    if not path.is_dir():
+        return [_task(path, path.name, _table(path, text_column, label_column))]
+    root = next((p for p in (path / "cls-acl10-unprocessed/fr", path / "fr") if p.is_dir()), path)
+    domains = [folder for folder in (root, *sorted(root.iterdir())) if _cls_files(folder)]
+    if not domains:
+        return [_task(path, path.resolve().name, _class_folders(path))]
+    return [
+        _task(d, d.resolve().name, (review for file in _cls_files(d) for review in _reviews(file)))
+        for d in domains
+    ]
+
+
+def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
+    """Each text is kept once: a copy in another fold would be scored on what it taught."""
+    dropped: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
+    labels_of = defaultdict(list)
+    for example in examples:
+        if isinstance(example, str):
+            dropped[example] += 1
+        elif not (text := " ".join(example[0].split())) or not example[1]:
+            dropped["no label" if text else "no text"] += 1
+        else:
+            labels_of[text].append(spelling.setdefault(loose(example[1]), example[1]))
+    kept = {}
+    for text, labels in labels_of.items():
+        if len(set(labels)) == 1:
+            kept[text] = labels[0]
+            dropped["repeated"] += len(labels) - 1
+        else:
+            dropped["conflicting labels"] += len(labels)
+    sizes = Counter(kept.values())
+    if len(sizes) < 2:
+        raise FileError(path, f"classifying needs two classes or more; found {len(sizes)}.")
+    label, size = sizes.most_common()[-1]
+    if size < MIN_PER_CLASS:
+        raise FileError(
+            path,
+            f"each class needs {MIN_PER_CLASS} distinct texts, and {label[:60]!r} has {size}. "
+            "Check the label column, or merge the rare classes.",
+        )
+    return Task(name, list(kept), list(kept.values()), dict(+dropped))
+
+
+def _cls_files(folder: Path) -> list[Path]:
+    return [folder / name for name in _CLS_FILES if (folder / name).is_file()]
+
+
+def _reviews(path: Path) -> Iterator[Example | str]:
+    try:
+        for item in ElementTree.fromstring(read_text(path).lstrip()).iter("item"):
+            stars = float(item.findtext("rating", ""))
+            label = "positive" if stars > 3 else "negative"
+            yield "three stars" if stars == 3 else (item.findtext("text", ""), label)
+    except (ElementTree.ParseError, ValueError) as error:
+        raise FileError(path, f"not a file of rated CLS reviews ({error}).") from error
+
+
+def _class_folders(path: Path) -> Iterator[Example | str]:
+    listing = list_inputs([path])
+    yield from map(str, listing.skipped.elements())
+    for item in listing.inputs:
+        label, *rest = item.path.relative_to(path).parts
+        if not rest:
+            yield "outside any class folder"
+        elif kind_of_input(item.path) is Kind.OTHER:
+            yield "not text"
+        else:
+            yield read_text(item.path), label
+
+
+def _table(path: Path, text_column: str | None, label_column: str | None) -> Iterator[Example]:
+    rows = read_rows(path)
+    start, width, text_at, label_at = _columns(path, rows, text_column, label_column)
+    for line, fields in rows[start:]:
+        if len(fields) > width:
+            cause = f"expected {width} fields, found {len(fields)}. Put the text in double quotes."
+            raise FileError(path, cause, line)
+        fields += [""] * (width - len(fields))
+        yield fields[text_at], fields[label_at]
+
+
+def _columns(
+    path: Path, rows: list[Row], text_column: str | None, label_column: str | None
+) -> tuple[int, int, int, int]:
+    """The first row of data, the number of columns, and the places of the text and the label."""
+    wanted = [
+        [bare(text_column)] if text_column else _TEXT_NAMES,
+        [bare(label_column)] if label_column else _LABEL_NAMES,
+    ]
+    for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header
+        names = [bare(field) for field in fields]
+        text, label = (next((names.index(n) for n in w if n in names), None) for w in wanted)
+        if len(names) == 2 and not (text_column or label_column) and text is not None:
+            label = 1 - text
+        if text is not None and label is not None and text != label:
+            return place + 1, len(names), text, label
+    header = next((fields for _, fields in rows if len(fields) > 1), [])
+    raise FileError(
+        path,
+        f"expected a header with the columns {text_column or 'text'!r} and "
+        f"{label_column or 'label'!r}, found {[field[:30] for field in header[:12]]}. "
+        "Add one, or name yours with --text-column and --label-column.",
+    )

@@ -1,0 +1,110 @@
+"""The folders that motvec makes: their manifest, and the right to write in them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from motvec.atomic import PARTIAL, write_text
+from motvec.errors import FileError
+from motvec.version import __version__
+
+MANIFEST = "manifest.json"
+FORMAT_VERSIONS = {"build": 1, "corpus": 1, "model": 1}
+
+_LOCK = ".lock"
+_BOOKKEEPING = {_LOCK, f".{MANIFEST}{PARTIAL}"}
+
+Manifest = dict[str, Any]
+
+
+def kind_of(folder: Path) -> str | None:
+    """What motvec made in this folder ("corpus", "model"...), if anything."""
+    try:
+        prefix, _, kind = json.loads((folder / MANIFEST).read_bytes())["format"].partition("-")
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+    return str(kind) if prefix == "motvec" else None
+
+
+def within_build(folder: Path, kind: str) -> Path:
+    """A build's folder stands for the corpus or the model in it."""
+    return folder / kind if kind_of(folder) == "build" else folder
+
+
+def read_manifest(folder: Path, kind: str) -> Manifest:
+    """The manifest of a finished folder of this kind."""
+    if not folder.exists():
+        raise FileError(folder, "no such file or folder.")
+    if kind_of(folder) is None:
+        raise FileError(folder, f"not a motvec {kind}: it has no readable {MANIFEST}.")
+    manifest = _manifest_of(folder, kind)
+    if not manifest.get("complete"):
+        raise FileError(folder, f"this {kind} is unfinished. Run the command that makes it again.")
+    return manifest
+
+
+def write_manifest(folder: Path, kind: str, content: Manifest | None) -> None:
+    """Write the manifest; without content, mark the folder as unfinished."""
+    manifest = {
+        "format": f"motvec-{kind}",
+        "version": FORMAT_VERSIONS[kind],
+        "motvec": __version__,
+        "complete": content is not None,
+        **(content or {}),
+    }
+    write_text(folder / MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
+
+
+@contextmanager
+def claim(folder: Path, kind: str, *, overwrite: bool) -> Iterator[Manifest | None]:
+    """Lock a folder for writing, and give its manifest if it holds finished work.
+
+    Even with `overwrite`, a stranger's files go only where motvec needs their very names.
+    """
+    from filelock import FileLock, Timeout  # slow to import, and of no use to readers
+
+    if folder.exists() and not folder.is_dir():
+        raise FileError(folder, f"this is a file, and a {kind} is a folder. Choose another name.")
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    if kind_of(folder) is None and _contents(folder) and not overwrite:
+        raise FileError(
+            folder,
+            "this folder holds files that motvec did not make. "
+            "Choose another, or pass --overwrite to write among them.",
+        )
+    try:
+        lock = FileLock(folder / _LOCK, blocking=False).acquire()
+    except Timeout:
+        raise FileError(folder, "another motvec command is writing here.") from None
+    try:
+        with lock:
+            if kind_of(folder) is None:
+                write_manifest(folder, kind, None)
+            manifest = _manifest_of(folder, kind)
+            yield manifest if manifest.get("complete") else None
+    except BaseException:
+        if is_new and _contents(folder) == {MANIFEST}:  # failed with nothing worth resuming
+            for entry in folder.iterdir():
+                entry.unlink()
+            folder.rmdir()
+        raise
+
+
+def _contents(folder: Path) -> set[str]:
+    return {entry.name for entry in folder.iterdir()} - _BOOKKEEPING
+
+
+def _manifest_of(folder: Path, kind: str) -> Manifest:
+    if (found := kind_of(folder)) != kind:
+        raise FileError(folder, f"this folder holds a motvec {found}, not a {kind}.")
+    manifest: Manifest = json.loads((folder / MANIFEST).read_bytes())
+    if manifest.get("version") not in range(1, FORMAT_VERSIONS[kind] + 1):
+        raise FileError(
+            folder,
+            f"this {kind} has format version {manifest.get('version')}, and this motvec reads "
+            f"up to {FORMAT_VERSIONS[kind]}. Upgrade motvec.",
+        )
+    return manifest

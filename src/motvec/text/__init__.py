@@ -1,0 +1,1 @@
+"""French normalisation and tokens: the one definition of a word."""

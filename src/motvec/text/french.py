@@ -1,0 +1,83 @@
+"""The rules that cut French into words.
+
+Models record VERSION. A change that gives any text other tokens needs a new version, with the
+old rules kept for the models that name it.
+"""
+
+import re
+from collections import Counter
+
+from motvec.text.spelling import normalize
+
+VERSION = 1
+MAX_LETTERS = 50  # the longest name of a French commune has 45
+
+_URL = re.compile(r"\b(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_THOUSANDS = re.compile(r"[\xa0\u202f\u2009](?<=\d.)(?<!\d{4}.)(?=\d{3}(?!\d))")
+_LETTERS = r"[^\W_][\w\u0300-\u036f]*"
+_RUN = re.compile(
+    rf"{_LETTERS}(?:(?:['·-]|(?<=\d)[.,](?=\d)){_LETTERS})*'?|<(?:url|email|phone)>|[%€$£]"
+)
+_ELISION = re.compile(
+    r"(?:[cçdjlmnsty]|(?:jus|lors|puis|quoi)?qu)'|presqu'(?![îi]le)|quelqu'(?!une?$)",
+    re.IGNORECASE,
+)
+# The t of a-t-il is only there for the ear, and is left out.
+_CLITIC = re.compile(
+    r"(.+?)-(?:t[-'](ils?|elles?|on)"
+    r"|([mt]'en|[mt]'y|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|lui|leur|les?|l[aà]|y|en|ci))",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r"\d+(?:-\d+)+")
+# Words that only look like an elision, or like a word with its clitic.
+_WHOLE = re.compile(
+    r"c'est-à-dire|n'djam[eé]na|m'as-tu-vu|qu'en-dira-t-on|rendez-vous|garde-à-vous|shangri-la"
+    r"|chez-(?:[mt]oi|[nv]ous)|(?:sur|non)-moi|(?:celui|ceux|celles?|jusque|par|de)-(?:ci|là)",
+    re.IGNORECASE,
+)
+_SPACED = re.compile(r"(['’])(?i:(?<=aujourd.) (?=hui\b)|(?<=quelqu.) (?=une?\b))")
+
+
+def rejoin(text: str) -> str:
+    """Close the space that some corpora leave in aujourd' hui and quelqu' un.
+
+    This is the only rule that looks across white space. After it, each run of characters gives
+    the same tokens wherever it stands, so training needs to cut each distinct run only once.
+    """
+    return _SPACED.sub(r"\1", text)
+
+
+def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) -> list[str]:
+    """The words of a text that `rejoin` has seen. Punctuation is left out."""
+    text = normalize(text, lowercase=lowercase)
+    if not text.isalpha():
+        text = _THOUSANDS.sub("", _URL.sub(" <url> ", text))
+        if "@" in text:
+            text = _EMAIL.sub(" <email> ", text)
+    found = []
+    for run in _RUN.findall(text):
+        if len(run) > MAX_LETTERS:
+            if dropped is not None:
+                dropped["too long"] += 1
+        elif run.isalpha():
+            found.append(run)
+        else:
+            found += _cut(run)
+    return found
+
+
+def _cut(run: str) -> list[str]:
+    """Peel elisions off the front of a run and clitics off its end."""
+    if _WHOLE.fullmatch(run):
+        return [run]
+    if elision := _ELISION.match(run):
+        rest = run[elision.end() :]
+        return [elision[0], *_cut(rest)] if rest else [run]
+    if run.endswith(("'", "_")):  # a closing quote, or _italics_
+        return _cut(run[:-1])
+    if clitic := _CLITIC.fullmatch(run):
+        return _cut(clitic[1]) + _cut(clitic[2] or clitic[3])
+    if _RANGE.fullmatch(run):
+        return run.split("-")
+    return [run]

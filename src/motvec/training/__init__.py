@@ -1,0 +1,1 @@
+"""Text to vectors: word ids, vocabulary, kernels and their schedule."""

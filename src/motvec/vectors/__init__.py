@@ -1,0 +1,1 @@
+"""Vectors and their queries, the model folder, and other tools' formats."""

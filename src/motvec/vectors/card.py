@@ -1,0 +1,51 @@
+"""The model card: what a stranger needs to know about a model."""
+
+from typing import Any
+
+
+def facts(info: dict[str, Any]) -> dict[str, str]:
+    """A model's description in words, for the card, the report and `motvec info`."""
+    rows = {"Words": f"{info['words']:,}", "Dimensions": f"{info['dim']} ({info['dtype']})"}
+    if not (text := info["text"]):
+        rows["Tokens"] = "unknown: made by another tool"
+    elif text["rules"] == "whitespace":
+        rows["Tokens"] = "split on white space"
+    else:
+        case = "lower-cased" if text["lowercase"] else "case kept"
+        rows["Tokens"] = f"French rules, version {text['version']}, {case}"
+    if training := info["training"]:
+        settings = {k: v for k, v in training["settings"].items() if v is not None}
+        rows["Sources"] = ", ".join(training["sources"])
+        rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
+        if training["dropped_words"]:
+            rows["Left out"] = _listed(training["dropped_words"])
+        rows["Settings"] = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in settings.items())
+        rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
+    if info["repairs"]:
+        rows["Mended on reading"] = _listed(info["repairs"])
+    return rows
+
+
+def card(info: dict[str, Any]) -> str:
+    # An indented block shows file names as text, whatever Markdown or HTML they hold.
+    table = "".join(f"    {k:<18} {' '.join(v.split())}\n" for k, v in facts(info).items())
+    return f"""\
+# Word vectors
+
+{table}
+## Use
+
+```python
+import motvec
+
+vectors = motvec.load("path/to/this/folder")
+vectors.similar("maison")
+```
+
+A word has one vector for all its senses. The vectors reflect their sources, prejudices
+included, and the vocabulary may hold names from them.
+"""
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{reason}: {count:,}" for reason, count in counts.items())

@@ -1,0 +1,42 @@
+"""What a model holds, whichever format it came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motvec.text.tokenizer import Tokenizer
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Contents:
+    words: list[str]  # distinct, the most frequent first
+    matrix: Floats  # (words, dim)
+    norms: Floats  # (words,)
+    counts: NDArray[np.int64] | None = None
+    tokenizer: Tokenizer | None = None  # other tools' vectors have none
+    training: dict[str, Any] | None = None  # settings, sources, losses: see docs/formats.md
+    outputs: Floats | None = None  # the output layer, which only further training needs
+    repairs: dict[str, int] = field(default_factory=dict)  # what was mended in a vector file
+
+
+def row_norms(matrix: Floats) -> Floats:
+    norms: Floats = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    return norms
+
+
+def unit(rows: Floats) -> Floats:
+    """Rows, or one vector, scaled to length 1; zeros stay zeros."""
+    norms = np.linalg.norm(rows, axis=-1, keepdims=True)
+    scaled: Floats = rows / np.where(norms > 0, norms, np.float32(1))
+    return scaled
+
+
+def slices(count: int, size: int = 4096) -> Iterator[slice]:
+    """Steps through a matrix, for work that must not copy the whole of it."""
+    for start in range(0, count, size):
+        yield slice(start, min(start + size, count))

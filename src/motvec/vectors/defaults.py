@@ -1,0 +1,7 @@
+"""What the command line must know about vectors before it imports NumPy."""
+
+from typing import Literal
+
+TOP = 10
+
+Format = Literal["motvec", "word2vec-bin", "word2vec-text"]

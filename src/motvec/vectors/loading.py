@@ -1,0 +1,21 @@
+"""Open whatever can stand as a model."""
+
+import os
+from pathlib import Path
+
+from motvec.errors import FileError
+from motvec.folders import within_build
+from motvec.vectors import folder
+from motvec.vectors.queries import Vectors
+
+
+def load(path: str | os.PathLike[str]) -> Vectors:
+    """Open a model folder (memory-mapped), or read a word2vec or GloVe file."""
+    path = Path(path)
+    if not path.exists():
+        raise FileError(path, "no such model folder or vector file.")
+    if path.is_dir():
+        return Vectors._of(folder.read(within_build(path, "model")))
+    from motvec.vectors import reading  # brings the decompressors, which folders do without
+
+    return Vectors._of(reading.read(path))

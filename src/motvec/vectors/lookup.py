@@ -1,0 +1,72 @@
+"""From a word as someone typed it to a row of the model, or to the nearest spellings."""
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motvec.text.spelling import bare, loose, normalize
+
+_MAX_SUGGESTED_LETTERS = 60
+_SHORTLIST = 300
+_LEAST_LIKENESS = 0.7
+
+
+class Lookup:
+    """Each index is built when it is first needed, so that a large model opens at once."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._words = words
+
+    @cached_property
+    def exact(self) -> dict[str, int]:
+        return dict(zip(self._words, range(len(self._words)), strict=True))
+
+    def find(self, word: str) -> int | None:
+        """The word as given, else as it would be trained, else in any case and typography."""
+        row = self.exact.get(word)
+        if row is None:
+            word = word.strip()
+            row = self.exact.get(word, self.exact.get(normalize(word, lowercase=False)))
+        return self._loose.get(loose(word)) if row is None else row
+
+    def suggest(self, word: str, count: int = 5) -> list[str]:
+        """The nearest spellings; accents cost nothing, and the more frequent word wins a tie."""
+        wanted = bare(word.strip()).replace("\n", " ")
+        if not 0 < len(wanted) <= _MAX_SUGGESTED_LETTERS:
+            return []
+        forms, lengths, letters = self._shapes
+        (length,), (mask,) = _shapes_of([wanted])
+        distance = np.abs(lengths - length) + np.bitwise_count(letters ^ mask)
+        near = np.flatnonzero(distance <= 4)
+        shortlist = near[np.argsort(distance[near], kind="stable")[:_SHORTLIST]]
+        matcher = SequenceMatcher(b=wanted)
+        ranked = []
+        for row in shortlist.tolist():
+            matcher.set_seq1(forms[row])
+            if (likeness := matcher.ratio()) >= _LEAST_LIKENESS:
+                ranked.append((-likeness, row))
+        return [self._words[row] for _, row in sorted(ranked)[:count]]
+
+    @cached_property
+    def _loose(self) -> dict[str, int]:
+        keys = self._all(loose)
+        return dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # first wins
+
+    @cached_property
+    def _shapes(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint64]]:
+        forms = self._all(bare)
+        return forms, *_shapes_of(forms)
+
+    def _all(self, key: Callable[[str], str]) -> list[str]:
+        return key("\n".join(self._words)).split("\n")
+
+
+def _shapes_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+    """Each form's length, and the set of its letters as bits: a cheap first sieve."""
+    codes = np.frombuffer(("\n".join(forms) + "\n").encode(errors="replace"), np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))
+    starts = np.concatenate(([0], ends[:-1] + 1))
+    return ends - starts, np.bitwise_or.reduceat(np.uint64(1) << (codes % 64), starts)

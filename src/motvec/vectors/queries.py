@@ -1,0 +1,164 @@
+"""`Vectors`: a model, and the questions that it answers."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from motvec.errors import MotvecError, UnknownWordError, require_whole
+from motvec.vectors import folder
+from motvec.vectors.contents import Contents, Floats, row_norms, unit
+from motvec.vectors.defaults import TOP, Format
+from motvec.vectors.lookup import Lookup
+from motvec.vectors.sentences import Sentences
+
+
+class Neighbour(NamedTuple):
+    word: str
+    score: float
+
+
+class Vectors:
+    """Word vectors. Words are found whatever their case, apostrophes and ligatures."""
+
+    def __init__(
+        self, words: Sequence[str], matrix: ArrayLike, *, counts: ArrayLike | None = None
+    ) -> None:
+        """Wrap distinct words, the most frequent first, and a row of numbers for each."""
+        self._hold(_checked(list(words), matrix, counts))
+
+    @classmethod
+    def _of(cls, contents: Contents) -> Self:
+        vectors = cls.__new__(cls)
+        vectors._hold(contents)
+        return vectors
+
+    def _hold(self, contents: Contents) -> None:
+        self._contents = contents
+        self._lookup = Lookup(contents.words)
+        self._sentences = Sentences(contents, self._lookup)
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self._contents.words
+
+    @property
+    def matrix(self) -> Floats:
+        """A read-only row for each of `words`."""
+        view = self._contents.matrix.view()
+        view.flags.writeable = False
+        return view
+
+    @property
+    def counts(self) -> NDArray[np.int64] | None:
+        """How often each of `words` stood in the training text, where that is known."""
+        return self._contents.counts
+
+    @property
+    def dim(self) -> int:
+        return int(self._contents.matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._lookup.find(word) is not None
+
+    def __getitem__(self, word: str) -> Floats:
+        return np.array(self._contents.matrix[self.index(word)])
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
+
+    def index(self, word: str) -> int:
+        """The word's row. An unknown word raises UnknownWordError, with suggestions."""
+        if not isinstance(word, str):
+            raise TypeError(f"a word must be a str, not {type(word).__name__}")
+        row = self._lookup.find(word)
+        if row is None:
+            raise UnknownWordError(word, self._lookup.suggest(word))
+        return row
+
+    def resolve(self, word: str) -> str:
+        """The form under which the model holds a word: "cœur" for "Coeur"."""
+        return self.words[self.index(word)]
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of two words."""
+        return float(np.clip(unit(self[a]) @ unit(self[b]), -1, 1))
+
+    def similar(self, word: str, top: int = TOP) -> list[Neighbour]:
+        """The words nearest by cosine, the word itself aside."""
+        return self._nearest(self[word], top, but=[word])
+
+    def analogy(self, a: str, b: str, c: str, top: int = TOP) -> list[Neighbour]:
+        """A is to B as C is to what? The words nearest to B - A + C, those three aside."""
+        unit_a, unit_b, unit_c = (unit(self[word]) for word in (a, b, c))
+        return self._nearest(unit_b - unit_a + unit_c, top, but=[a, b, c])
+
+    def embed(self, texts: str | Iterable[str]) -> Floats:
+        """A vector of length 1 for a text, or a row for each text; zeros if no word is known."""
+        if isinstance(texts, str):
+            vector: Floats = self._sentences.embed([texts])[0]
+            return vector
+        return self._sentences.embed(texts)
+
+    def coverage(self, texts: str | Iterable[str]) -> float:
+        """The share of the texts' words that `embed` finds a vector for."""
+        known = total = 0
+        for text in [texts] if isinstance(texts, str) else texts:
+            rows = self._sentences.rows(text)
+            known += len(rows) - rows.count(None)
+            total += len(rows)
+        return known / total if total else 0.0
+
+    def info(self) -> dict[str, Any]:
+        """Size, text settings and training record, as `motvec info --json` gives them."""
+        return folder.describe(self._contents)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: Format = "motvec",
+        overwrite: bool = False,
+    ) -> None:
+        """Write a model folder, or a file for other tools."""
+        if format == "motvec":
+            folder.save(self._contents, Path(path), overwrite=overwrite)
+        else:
+            from motvec.vectors import writing
+
+            writing.write(self._contents, Path(path), format)
+
+    def _nearest(self, query: Floats, top: int, but: list[str]) -> list[Neighbour]:
+        require_whole("top", top, 1)
+        scores = self._contents.matrix @ unit(query)
+        scores /= np.maximum(self._contents.norms, np.finfo(np.float32).tiny)
+        left_out = list({self.index(word) for word in but})
+        scores[left_out] = -np.inf
+        top = min(top, len(self) - len(left_out))
+        best = np.argpartition(scores, -top)[len(self) - top :]
+        best = best[np.lexsort((best, -scores[best]))]
+        return [Neighbour(self.words[row], float(np.clip(scores[row], -1, 1))) for row in best]
+
+
+def _checked(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> Contents:
+    rows = np.asarray(matrix, np.float32)
+    if rows.ndim != 2 or len(rows) != len(words) or rows.size == 0:
+        raise MotvecError(f"{len(words):,} words need a row each; the matrix is {rows.shape}.")
+    if len(set(words)) != len(words) or not all(word and "\n" not in word for word in words):
+        raise MotvecError("Words must be distinct, not empty, and without line breaks.")
+    norms = row_norms(rows)
+    if not np.isfinite(norms).all():
+        raise MotvecError(f"The vector of {words[np.isfinite(norms).argmin()]!r} is not finite.")
+    tally = None if counts is None else np.asarray(counts, np.int64)
+    if tally is not None and (tally.shape != (len(words),) or tally.min() < 1):
+        raise MotvecError(f"{len(words):,} words need a count of 1 or more each.")
+    return Contents(words=words, matrix=rows, norms=norms, counts=tally)

@@ -1,0 +1,81 @@
+"""Work spread over processes, with results in order and a bounded amount in flight."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from motvec.errors import MotvecError, require_whole
+
+MAX_WORKERS = 1024
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def how_many(name: str, asked: int | None) -> int:
+    """The number of workers or threads asked for, or else that of the cores we may use."""
+    if asked is None:
+        from loky import cpu_count  # knows of containers' quotas
+
+        return int(cpu_count())
+    require_whole(name, asked, 1, MAX_WORKERS)
+    return asked
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Without an executor, the work is done in the caller."""
+
+    executor: Executor | None = None
+    size: int = 1
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        if self.executor is None:
+            yield from map(function, items)
+            return
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(self.executor.submit(function, item))
+            if len(pending) > 4 * self.size:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Pool]:
+    if count == 1:
+        yield Pool()
+        return
+    # Unlike the standard pool, loky needs no `if __name__ == "__main__"` in users' scripts.
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),))
+    try:
+        yield Pool(executor, count)
+    except BrokenExecutor as error:
+        raise MotvecError(
+            "A worker process died, most often for want of memory. "
+            "Run the command again with fewer --workers; finished inputs are kept."
+        ) from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
