@@ -62,7 +62,9 @@ def build_corpus(
             "inputs": fingerprint,
             "fingerprint": _digest([shard.digest for shard in shards]),
             "summary": _summary(listing, extracted, shards),
-            "shards": [{"name": s.name, "documents": s.documents, "words": s.words} for s in shards],
+            "shards": [
+                {"name": s.name, "documents": s.documents, "words": s.words} for s in shards
+            ],
         }
         folders.write_manifest(folder, "corpus", manifest)
     return Corpus(folder)

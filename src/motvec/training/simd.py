@@ -104,8 +104,7 @@ def prefetch(_: Any, matrix: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        import os
-        for_writing, locality, is_data = _INT(int(os.environ.get("PW",0))), _INT(int(os.environ.get("PL",2))), _INT(1)
+        for_writing, locality, is_data = _INT(1), _INT(3), _INT(1)
         for at in _addresses(context, builder, signature, args):
             address = builder.bitcast(at, cgutils.voidptr_t)
             builder.call(fetch, [address, for_writing, locality, is_data])

@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real public data, which is not part of the project."""
+    if not (folder := os.environ.get("MOTVEC_TEST_DATA")):
+        pytest.skip("MOTVEC_TEST_DATA does not name the folder of real data")
+    return Path(folder).resolve()
