@@ -1,0 +1,166 @@
+"""The text as word ids on disk, in spans that can be read in any order.
+
+Every word has an id, however rare, so that any minimum count can use the same file. A corpus
+keeps its encoded text in its cache.
+"""
+
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_128
+
+from motvec.corpus.folder import CACHE
+from motvec.errors import FileError
+from motvec.text.tokenizer import Tokenizer
+from motvec.training.compiling import compiled
+from motvec.training.interning import FIRST_WORD, LINE_BREAK, TOO_LONG, Ids, with_room
+from motvec.training.numbering import Numbering
+from motvec.training.sources import Text
+from motvec.workers import Pool
+
+VERSION = 1  # of the files below; raising it voids the cache
+
+SPAN_IDS = 1024  # a span ends at the first line break after this many ids...
+MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
+
+_IDS, _WORDS, _COUNTS, _CUTS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
+_ID_BYTES = 4
+
+Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the ids
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encoded:
+    folder: Path
+    spans: Spans
+    counts: NDArray[np.int64]  # by id
+    skipped: dict[str, int]
+    fingerprint: str  # of the words in their lines, however they were stored
+
+    def read(self, spans: Spans) -> Ids:
+        """The ids of these spans, with a line break after each."""
+        ends = np.cumsum(spans[:, 1] - spans[:, 0] + 1)
+        ids = np.full(ends[-1], LINE_BREAK, np.int32)
+        # Not memory-mapped: the pages would count as the process's own.
+        with (self.folder / _IDS).open("rb", buffering=0) as file:
+            for (start, stop), end in zip(spans.tolist(), ends.tolist(), strict=True):
+                file.seek(start * _ID_BYTES)
+                place = ids[end - 1 - (stop - start) : end - 1]
+                if file.readinto(place.data) != place.nbytes:
+                    raise FileError(self.folder, "this cache is cut short. Delete it.")
+        return ids
+
+    def spell(self, ids: NDArray[np.int64]) -> list[str]:
+        text = (self.folder / _WORDS).read_bytes()
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+        bounds = zip((ends[ids - 1] + 1).tolist(), ends[ids].tolist(), strict=True)
+        return [text[start:end].decode() for start, end in bounds]
+
+    def portion(self, words: int, seed: int) -> "Encoded":
+        """Spans drawn at random that hold exactly this many words, or all of them."""
+        if words >= self.counts[FIRST_WORD:].sum():
+            return self
+        spans = np.random.default_rng(seed).permutation(self.spans)
+        counts = np.zeros_like(self.counts)
+        taken = 0
+        while words:
+            ids = self.read(spans[taken : taken + 1])
+            if len(places := np.flatnonzero(ids >= FIRST_WORD)) > words:
+                ids = ids[: places[words]]
+                spans[taken, 1] = spans[taken, 0] + len(ids)
+            np.add.at(counts, ids, 1)
+            words, taken = max(0, words - len(places)), taken + 1
+        return replace(self, spans=spans[:taken], counts=counts)
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        too_long = int(self.counts[TOO_LONG])
+        return {**self.skipped, **({"too long": too_long} if too_long else {})}
+
+
+def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Encoded:
+    """Encode the text in `scratch`, or in its corpus's cache if it is not there already."""
+    if text.corpus is None or not os.access(text.corpus.path, os.W_OK):
+        _write(text, tokenizer, scratch)
+        return _open(scratch)
+    cache = text.corpus.path / CACHE / "ids"
+    edition = f"{VERSION}-{text.corpus._manifest['fingerprint']}"
+    folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
+    with suppress(OSError, ValueError, EOFError):  # never written, or lost in a power cut
+        return _open(folder)
+    for stale in [folder, *(entry for entry in cache.glob("*") if entry.name != edition)]:
+        shutil.rmtree(stale, ignore_errors=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    partial = Path(mkdtemp(dir=folder.parent, prefix="partial-"))
+    try:
+        _write(text, tokenizer, partial)
+        with suppress(OSError):  # another run has just put the same files there
+            partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return _open(folder)
+
+
+def _open(folder: Path) -> Encoded:
+    cuts = np.load(folder / _CUTS)
+    if (folder / _IDS).stat().st_size != cuts[-1] * _ID_BYTES:
+        raise ValueError(f"{folder / _IDS} is cut short")
+    return Encoded(
+        folder=folder,
+        spans=np.column_stack([cuts[:-1], cuts[1:]]),
+        counts=np.load(folder / _COUNTS),
+        **json.loads((folder / _SUMMARY).read_bytes()),
+    )
+
+
+def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
+    numbering = Numbering(tokenizer)
+    counts = np.zeros(FIRST_WORD, np.int64)
+    cuts = [np.zeros(1, np.int64)]
+    digest = xxh3_128()
+    size = last_cut = undecodable = 0
+
+    def number(block: str) -> tuple[Ids, int]:
+        return numbering(block), block.count("\ufffd")
+
+    folder.mkdir(parents=True, exist_ok=True)
+    # This thread reads, since a user's generator may be bound to it; another does the numbering.
+    with ThreadPoolExecutor(1) as executor, (folder / _IDS).open("wb") as file:
+        for ids, faults in Pool(executor).map(number, text.blocks):
+            counts = with_room(counts, numbering.words.size)
+            fresh = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
+            found, last_cut = _tally(ids, counts, size, last_cut, fresh)
+            cuts.append(fresh[:found])
+            file.write(ids.data)
+            digest.update(ids.data)
+            size, undecodable = size + len(ids), undecodable + faults
+    spellings = numbering.words.spellings(0)
+    digest.update(spellings)
+    (folder / _WORDS).write_bytes(spellings)
+    np.save(folder / _COUNTS, counts[: numbering.words.size])
+    np.save(folder / _CUTS, np.unique(np.concatenate([*cuts, [size]])))
+    text.skipped["undecodable characters"] += undecodable
+    summary = {"skipped": +text.skipped, "fingerprint": digest.hexdigest()}
+    (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")
+
+
+@compiled
+def _tally(ids: Any, counts: Any, place: int, last_cut: int, cuts: Any) -> tuple[int, int]:
+    """Count ids that stand from `place` on in the file, and note where spans end."""
+    found = 0
+    for word in ids:
+        counts[word] += 1
+        place += 1
+        if place - last_cut >= (SPAN_IDS if word == LINE_BREAK else MAX_SPAN_IDS):
+            cuts[found] = last_cut = place
+            found += 1
+    return found, last_cut

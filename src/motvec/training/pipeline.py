@@ -1,0 +1,122 @@
+"""`train`: encode the text, choose the vocabulary, run the epochs, keep the record."""
+
+import logging
+import os
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Unpack
+
+import numpy as np
+
+from motvec import folders
+from motvec.errors import FileError, MotvecError
+from motvec.training.encoding import Encoded, encode
+from motvec.training.interning import FIRST_WORD
+from motvec.training.schedule import Trainer
+from motvec.training.settings import Options, Settings
+from motvec.training.sources import Material, Text, open_material
+from motvec.training.vocabulary import choose_vocabulary
+from motvec.vectors import folder as model_folder
+from motvec.vectors.contents import Contents, row_norms
+from motvec.vectors.loading import load
+from motvec.vectors.queries import Vectors
+from motvec.workers import how_many
+
+_FEW_WORDS = 500_000
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    sources: Material,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    threads: int | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Vectors:
+    """Train on text files, folders of them, a corpus, sentences or lists of words.
+
+    With `output` the model is saved there, unless the same one is there already.
+    """
+    settings, count = Settings.of(options), how_many("threads", threads)
+    text = open_material(sources)
+    if text.is_tokenized:
+        settings = replace(settings, tokenized=True)
+    if output is None:
+        with TemporaryDirectory(prefix="motvec-") as temporary:
+            encoded = encode(text, settings.tokenizer, Path(temporary))
+            return Vectors._of(_fit(text, encoded, settings, count))
+    folder = Path(output)
+    with folders.claim(folder, "model", overwrite=overwrite) as finished:
+        if finished and not overwrite:
+            require_same_settings(folder, settings)
+        try:
+            encoded = encode(text, settings.tokenizer, folder / model_folder.SCRATCH / "text")
+            if not finished or overwrite:
+                model_folder.write(_fit(text, encoded, settings, count), folder)
+            elif finished["training"]["fingerprint"] == encoded.fingerprint:
+                log.info("The model is up to date.")
+            else:
+                raise _taken(folder, "trained on other text")
+        finally:
+            shutil.rmtree(folder / model_folder.SCRATCH, ignore_errors=True)
+    return load(folder)
+
+
+def require_same_settings(folder: Path, settings: Settings) -> None:
+    """Refuse to go on if the finished model in this folder was made otherwise."""
+    training = folders.read_manifest(folder, "model")["training"]
+    if not training:
+        raise _taken(folder, "made by another tool")
+    changes = [
+        f"{name.replace('_', ' ')} {before}, not {value}"
+        for name, value in asdict(settings).items()
+        if name != "preset" and (before := training["settings"].get(name)) != value
+    ]
+    if changes:
+        raise _taken(folder, f"trained with {'; '.join(changes)}")
+
+
+def _taken(folder: Path, how: str) -> FileError:
+    return FileError(folder, f"the model here was {how}. Pass --overwrite to replace it.")
+
+
+def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Contents:
+    if settings.max_words:
+        encoded = encoded.portion(settings.max_words, settings.seed)
+    vocabulary = choose_vocabulary(encoded, settings)
+    text_words = int(encoded.counts[FIRST_WORD:].sum())
+    log.info(
+        "%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}"
+    )
+    for reason, count in encoded.dropped.items():
+        log.warning("Left out: %s: %s.", reason, f"{count:,}")
+    trainer = Trainer(encoded, vocabulary, settings, threads)
+    tallies = trainer.run()
+    if text_words < _FEW_WORDS:
+        log.warning("This is little text: vectors become useful from a few million words.")
+    norms = row_norms(trainer.weights.inputs)
+    if not np.isfinite(norms).all():  # on the very last targets, which no loss has seen
+        raise MotvecError("Training diverged, and no model was saved. Lower --learning-rate.")
+    rare = text_words - int(vocabulary.counts.sum())
+    record: dict[str, Any] = {
+        "settings": asdict(settings),
+        "sources": text.names,
+        "fingerprint": encoded.fingerprint,
+        "text_words": text_words,
+        "trained_words": tallies[-1].words,
+        "dropped_words": {**({"under the minimum count": rare} if rare else {}), **encoded.dropped},
+        "losses": [tally.loss / tally.targets for tally in tallies],
+    }
+    return Contents(
+        words=vocabulary.words,
+        matrix=trainer.weights.inputs,
+        norms=norms,
+        counts=vocabulary.counts,
+        tokenizer=settings.tokenizer,
+        training=record,
+        outputs=trainer.weights.outputs,
+    )

@@ -1,0 +1,127 @@
+"""The text to train on, from files, a corpus or sentences in memory, as blocks of whole words."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from motvec import progress
+from motvec.corpus.folder import Corpus
+from motvec.corpus.inputs import Input, Kind, Source, as_paths, kind_of_input, list_inputs
+from motvec.corpus.readers import read_json_lines
+from motvec.corpus.records import Drop
+from motvec.errors import FileError, MotvecError
+from motvec.folders import kind_of
+from motvec.streams import open_text, text_blocks
+from motvec.text.tokenizer import WHITESPACE
+
+Material = Corpus | Source | Iterable[Corpus | Source] | Iterable[Sequence[str]]
+
+_BLOCK_CHARACTERS = 1 << 20
+_PEEK = 100  # items that are looked at to tell sentences from paths
+_LIKE_A_PATH = re.compile(r"\S+|.*\.\w{2,5}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text:
+    names: list[str]
+    blocks: Iterator[str]  # can be read once
+    skipped: Counter[str] = field(default_factory=Counter)  # grows as the blocks are read
+    is_tokenized: bool = False
+    corpus: Corpus | None = None  # where the text is one whole corpus, which can cache its ids
+
+
+def open_material(material: Material) -> Text:
+    is_single = isinstance(material, Corpus | str | os.PathLike)
+    items: Iterator[Any] = iter([material] if is_single else material)  # type: ignore[arg-type]
+    first = list(islice(items, _PEEK))
+    items = chain(first, items)
+    if is_single or (first and all(map(_is_path, first))):
+        return _of_paths(as_paths(i.path if isinstance(i, Corpus) else i for i in items))
+    is_tokenized = bool(first) and not isinstance(first[0], str)
+    lines = (_line(item, number, is_tokenized) for number, item in enumerate(items, 1))
+    return Text(names=["sentences"], blocks=_gathered(lines), is_tokenized=is_tokenized)
+
+
+def _is_path(item: object) -> bool:
+    if isinstance(item, str):
+        return os.path.exists(item) or bool(_LIKE_A_PATH.fullmatch(item))  # noqa: PTH110 (never raises)
+    return isinstance(item, Corpus | os.PathLike)
+
+
+def _line(item: Any, number: int, is_tokenized: bool) -> str:
+    if isinstance(item, str) and not is_tokenized:
+        return item
+    if is_tokenized and isinstance(item, Iterable) and not isinstance(item, str):
+        tokens = list(item)
+        if all(isinstance(token, str) for token in tokens):
+            return " ".join(t if t.isalpha() else "_".join(WHITESPACE(t)) for t in tokens)
+    raise MotvecError(
+        f"Sentence {number:,} is {item!r:.60}. Give paths, texts or lists of words, and not a mix."
+    )
+
+
+def _gathered(lines: Iterable[str]) -> Iterator[str]:
+    block: list[str] = []
+    size = 0
+    for line in lines:
+        block += line, "\n"
+        size += len(line) + 1
+        if size >= _BLOCK_CHARACTERS:
+            yield "".join(block)
+            block, size = [], 0
+    yield "".join(block)
+
+
+def _of_paths(paths: list[Path]) -> Text:
+    listing = list_inputs(paths)
+    skipped = Counter({f"files, {reason}": count for reason, count in listing.skipped.items()})
+    readable = []
+    for item in listing.inputs:
+        kind = kind_of_input(item.path)
+        if kind in (Kind.ARCHIVE, Kind.HTML):
+            raise FileError(
+                item.path,
+                f"this is {kind.value}, and train reads text as it is. "
+                "Use `motvec build`, or make a corpus first with `motvec corpus`.",
+            )
+        if kind is not Kind.OTHER:
+            readable.append((item, kind))
+        elif item.path in paths:
+            raise FileError(item.path, "not a text file.")
+        else:
+            skipped[f"files, {Drop.NOT_TEXT}"] += 1
+    corpus = Corpus(paths[0]) if len(paths) == 1 and kind_of(paths[0]) else None
+    return Text(
+        names=corpus._manifest["sources"] if corpus else listing.sources,
+        blocks=_read(readable, skipped),
+        skipped=skipped,
+        corpus=corpus,
+    )
+
+
+def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[str]:
+    total = sum(item.path.stat().st_size for item, _ in inputs)
+    with progress.task("Reading words", total, "B") as advance:
+        for item, kind in inputs:
+            if kind is Kind.JSON_LINES:
+                yield from _gathered(_texts_of_rows(item.path, skipped, advance))
+                continue
+            with open_text(item.path, advance) as file:
+                block = "\n"
+                for block in text_blocks(file, _BLOCK_CHARACTERS):
+                    yield block
+            if not block.endswith("\n"):
+                yield "\n"
+
+
+def _texts_of_rows(path: Path, skipped: Counter[str], advance: progress.Advance) -> Iterator[str]:
+    for row in read_json_lines(path, advance):
+        if isinstance(row, Drop):
+            skipped[f"rows, {row}"] += 1
+        else:
+            yield str(row.body)
