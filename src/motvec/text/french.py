@@ -7,28 +7,31 @@ old rules kept for the models that name it.
 import re
 from collections import Counter
 
-from motvec.text.spelling import normalize
+from motvec.text.spelling import APOSTROPHES, normalize
 
 VERSION = 1
 MAX_LETTERS = 50  # the longest name of a French commune has 45
 
-_URL = re.compile(r"\b(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
+_URL = re.compile(r"(?<![^\W_])(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _THOUSANDS = re.compile(r"[\xa0\u202f\u2009](?<=\d.)(?<!\d{4}.)(?=\d{3}(?!\d))")
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*"
+_END = r"(?![^\W_ʼ]|[\u0300-\u036f])"  # of a word not yet normalised; Unicode calls ʼ a letter
 _RUN = re.compile(
     rf"{_LETTERS}(?:(?:['·-]|(?<=\d)[.,](?=\d)){_LETTERS})*'?|<(?:url|email|phone)>|[%€$£]"
 )
 _ELISION = re.compile(
-    r"(?:[cçdjlmnsty]|(?:jus|lors|puis|quoi)?qu)'|presqu'(?![îi]le)|quelqu'(?!une?$)",
+    r"(?:[cçdjlmnsty]|(?:jus|lors|puis|quoi)?qu)'|presqu'(?![îi]le)|quelqu'(?!une?(?![^\W_]))",
     re.IGNORECASE,
 )
 # The t of a-t-il is only there for the ear, and is left out.
 _CLITIC = re.compile(
     r"(.+?)-(?:t[-'](ils?|elles?|on)"
-    r"|([mt]'en|[mt]'y|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|lui|leur|les?|l[aà]|y|en|ci))",
+    r"|((?<=est-ce-)qu.*|[mt][-']en|[mt]'y"
+    r"|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|lui|leur|les?|l[aà]|y|en|ci))",
     re.IGNORECASE,
 )
+_HYPHEN_FOR_APOSTROPHE = re.compile(r"(?<=^[mtMT])-")  # va-t-en
 _RANGE = re.compile(r"\d+(?:-\d+)+")
 # Words that only look like an elision, or like a word with its clitic.
 _WHOLE = re.compile(
@@ -36,7 +39,9 @@ _WHOLE = re.compile(
     r"|chez-(?:[mt]oi|[nv]ous)|(?:sur|non)-moi|(?:celui|ceux|celles?|jusque|par|de)-(?:ci|là)",
     re.IGNORECASE,
 )
-_SPACED = re.compile(r"(['’])(?i:(?<=aujourd.) (?=hui\b)|(?<=quelqu.) (?=une?\b))")
+_SPACED = re.compile(
+    rf"([{APOSTROPHES}])(?i:(?<=aujourd.) (?=hui{_END})|(?<=quelqu.) (?=une?{_END}))"
+)
 
 
 def rejoin(text: str) -> str:
@@ -69,15 +74,15 @@ def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) ->
 
 def _cut(run: str) -> list[str]:
     """Peel elisions off the front of a run and clitics off its end."""
-    if _WHOLE.fullmatch(run):
-        return [run]
+    if whole := _WHOLE.fullmatch(run.rstrip("'_")):
+        return [whole[0]]
     if elision := _ELISION.match(run):
         rest = run[elision.end() :]
         return [elision[0], *_cut(rest)] if rest else [run]
     if run.endswith(("'", "_")):  # a closing quote, or _italics_
         return _cut(run[:-1])
     if clitic := _CLITIC.fullmatch(run):
-        return _cut(clitic[1]) + _cut(clitic[2] or clitic[3])
+        return _cut(clitic[1]) + _cut(clitic[2] or _HYPHEN_FOR_APOSTROPHE.sub("'", clitic[3]))
     if _RANGE.fullmatch(run):
         return run.split("-")
     return [run]

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+APOSTROPHES = "'’‘ʼ´`′\x92"  # \x92 is Windows' apostrophe read as Latin-1
+
 _SAME_CHARACTER = {
-    **dict.fromkeys("’‘ʼ´`′\x92", "'"),  # \x92 is Windows' apostrophe read as Latin-1
+    **dict.fromkeys(APOSTROPHES[1:], "'"),
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),  # invisible
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
@@ -17,7 +19,8 @@ _SAME_CHARACTER = {
 _VARIANT = re.compile(f"[{''.join(_SAME_CHARACTER)}]")
 # Where "oe" is one sound and French writes œ; not in moelle, coexister or poète.
 _LIGATURE = re.compile(
-    r"oe(?=u|il|soph|cum[ée]n)|\boe(?=d[èéi]|no|str)|(?<=\bf)oe(?=t)", re.IGNORECASE
+    r"oe(?=u|il|soph|cum[ée]n)|(?<![^\W_])oe(?=d[èéi]|no|str)|(?<=f)(?<![^\W_]f)oe(?=t)",
+    re.IGNORECASE,
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 
