@@ -32,7 +32,7 @@ def row_norms(matrix: Floats) -> Floats:
 def unit(rows: Floats) -> Floats:
     """Rows, or one vector, scaled to length 1; zeros stay zeros."""
     norms = np.linalg.norm(rows, axis=-1, keepdims=True)
-    scaled: Floats = rows / np.where(norms > 0, norms, np.float32(1))
+    scaled: Floats = np.divide(rows, norms, out=np.zeros_like(rows), where=norms > 0)
     return scaled
 
 

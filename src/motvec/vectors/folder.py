@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import asdict
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def read(folder: Path) -> Contents:
             words=words,
             matrix=_mapped(folder / _VECTORS, (size, dim)),
             norms=_mapped(folder / _NORMS, (size,)),
-            counts=_mapped(folder / _COUNTS, (size,)) if manifest["has_counts"] else None,
+            counts=_mapped(folder / _COUNTS, (size,), "<i8") if manifest["has_counts"] else None,
             tokenizer=Tokenizer(**manifest["text"]) if manifest["text"] else None,
             training=manifest["training"],
             outputs=_mapped(folder / _OUTPUTS, (size, dim)) if has_outputs else None,
@@ -101,17 +102,20 @@ def _same(a: Contents, b: Contents) -> bool:
     return (
         describe(a) == describe(b)
         and a.words == b.words
+        and (a.counts is None or b.counts is None or np.array_equal(a.counts, b.counts))
         and all(np.array_equal(a.matrix[part], b.matrix[part]) for part in slices(len(a.words)))
     )
 
 
-def _mapped(path: Path, shape: tuple[int, ...]) -> NDArray[Any]:
+def _mapped(path: Path, shape: tuple[int, ...], dtype: str = "<f4") -> NDArray[Any]:
     try:
         array = np.lib.format.open_memmap(path, mode="r")
-    except ValueError as error:
+    except (ValueError, SyntaxError, TokenError) as error:  # the header is a Python literal
         raise ValueError(f"{path.name} is cut short, or is not an array") from error
     if array.shape != shape:
         raise ValueError(f"{path.name} has shape {array.shape}, not {shape}")
+    if array.dtype != dtype:
+        raise ValueError(f"{path.name} holds {array.dtype}, not {np.dtype(dtype)}")
     return np.asarray(array)
 
 

@@ -11,8 +11,10 @@ from motvec.streams import read_head
 
 MAX_DIM = 16_384
 
-_HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
-_NUMBER = re.compile(rb"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
+# With a decimal comma a row is still text, and the reader must refuse it as such.
+_NUMBER = re.compile(rb"[-+]?(?:(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_ENDS_WITH_CR = re.compile(rb"[^\n]*\d ?\r[^\r\n]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _SOMETHING_ELSE = {
     rb"\x80[\x02-\x05]": "a Python pickle, which motvec never opens. If gensim saved it, "
@@ -44,17 +46,20 @@ def layout_of(path: Path) -> Layout:
             raise FileError(path, f"this is {what}")
     header = _HEADER.match(head, start)
     start = header.end() if header else start
-    lines = head[start:].lstrip(b"\r\n").split(b"\n", 9)[:9]
+    lines = head[start:].strip(b"\r\n").split(b"\n", 9)[:9]
     numbers = [_trailing_numbers(line) for line in lines]
     looks_like_text = numbers[0] > 0 and not _CONTROL.search(head, start, start + 4096)
     if not header and not looks_like_text:
         raise FileError(path, "not a vector file: motvec reads word2vec's and GloVe's formats.")
+    if not header and _ENDS_WITH_CR.match(head, start):
+        raise FileError(path, "its lines end with CR alone. Save it with LF or CRLF line ends.")
     dim = int(header[2]) if header else mode(count for count in numbers if count)
     if not 1 <= dim <= MAX_DIM:
         raise FileError(path, f"{dim:,} dimensions; the limits are 1 and {MAX_DIM:,}.")
     if looks_like_text and min(count for count in numbers if count) > dim:
         raise FileError(path, f"the header says {dim} dimensions, but the rows hold more numbers.")
-    binary = not (looks_like_text or numbers[0] == dim > 1)
+    # Binary rows end in what reads as one number by chance, but not in several, nor all of them.
+    binary = not (looks_like_text or (dim in numbers if dim > 1 else all(numbers)))
     return Layout(binary, dim, int(header[1]) if header else None, start)
 
 

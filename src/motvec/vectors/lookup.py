@@ -53,7 +53,9 @@ class Lookup:
     @cached_property
     def _loose(self) -> dict[str, int]:
         keys = self._all(loose)
-        return dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # first wins
+        rows = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # first wins
+        rows.pop("", None)  # words made of invisible characters have nothing in common
+        return rows
 
     @cached_property
     def _shapes(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint64]]:

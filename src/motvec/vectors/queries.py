@@ -1,6 +1,8 @@
 """`Vectors`: a model, and the questions that it answers."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -14,6 +16,8 @@ from motvec.vectors.contents import Contents, Floats, row_norms, unit
 from motvec.vectors.defaults import TOP, Format
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.sentences import Sentences
+
+_UNWRITABLE = re.compile(r"[\n\ud800-\udfff]")
 
 
 class Neighbour(NamedTuple):
@@ -129,7 +133,7 @@ class Vectors:
         format: Format = "motvec",
         overwrite: bool = False,
     ) -> None:
-        """Write a model folder, or a file for other tools."""
+        """Write a model folder, or a file for other tools. `overwrite` concerns folders."""
         if format == "motvec":
             folder.save(self._contents, Path(path), overwrite=overwrite)
         else:
@@ -139,22 +143,30 @@ class Vectors:
 
     def _nearest(self, query: Floats, top: int, but: list[str]) -> list[Neighbour]:
         require_whole("top", top, 1)
-        scores = self._contents.matrix @ unit(query)
-        scores /= np.maximum(self._contents.norms, np.finfo(np.float32).tiny)
+        products, norms = self._contents.matrix @ unit(query), self._contents.norms
+        scores = np.divide(products, norms, out=np.zeros_like(products), where=norms > 0)
         left_out = list({self.index(word) for word in but})
         scores[left_out] = -np.inf
         top = min(top, len(self) - len(left_out))
-        best = np.argpartition(scores, -top)[len(self) - top :]
-        best = best[np.lexsort((best, -scores[best]))]
-        return [Neighbour(self.words[row], float(np.clip(scores[row], -1, 1))) for row in best]
+        best = np.flatnonzero(scores >= np.partition(scores, -max(top, 1))[-max(top, 1)])
+        best = best[np.argsort(-scores[best], kind="stable")[:top]]  # ties go to the frequent
+        cosines = np.clip(scores[best], -1, 1).tolist()
+        return list(map(Neighbour, (self.words[row] for row in best.tolist()), cosines))
 
 
 def _checked(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> Contents:
-    rows = np.asarray(matrix, np.float32)
+    try:
+        rows = np.asarray(matrix, np.float32)
+    except (ValueError, TypeError) as error:
+        raise MotvecError(f"The matrix must be rows of numbers of one length: {error}") from error
     if rows.ndim != 2 or len(rows) != len(words) or rows.size == 0:
         raise MotvecError(f"{len(words):,} words need a row each; the matrix is {rows.shape}.")
-    if len(set(words)) != len(words) or not all(word and "\n" not in word for word in words):
-        raise MotvecError("Words must be distinct, not empty, and without line breaks.")
+    for word in words:
+        if not isinstance(word, str) or not word or _UNWRITABLE.search(word):
+            raise MotvecError(f"A word must be one line of valid text, not {word!r}.")
+    if len(set(words)) != len(words):
+        [(word, count)] = Counter(words).most_common(1)
+        raise MotvecError(f"Words must be distinct, and {word!r} is given {count} times.")
     norms = row_norms(rows)
     if not np.isfinite(norms).all():
         raise MotvecError(f"The vector of {words[np.isfinite(norms).argmin()]!r} is not finite.")

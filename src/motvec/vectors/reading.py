@@ -91,8 +91,15 @@ def _text_rows(stream: BufferedReader, layout: Layout, path: Path) -> Iterator[R
         try:
             values = _parsed([numbers for _, _, numbers in batch])
         except ValueError:
-            line = next(line for line, _, numbers in batch if not _is_numeric(numbers))
-            raise FileError(path, f"expected a word and {layout.dim} numbers.", line) from None
+            line, field = next(
+                (line, field)
+                for line, _, numbers in batch
+                for field in numbers.split()
+                if not _is_numeric(field)
+            )
+            found = field[:_MAX_NUMBER_BYTES].decode(errors="replace")
+            cause = f"expected a word and {layout.dim} numbers, found {found!r} among the numbers."
+            raise FileError(path, cause, line) from None
         yield from zip((word for _, word, _ in batch), values, strict=True)
 
 
@@ -109,8 +116,8 @@ def _split_lines(
         if not (line := line.rstrip()):
             continue
         word, _, numbers = line.partition(b" ")
-        if numbers.count(b" ") != dim - 1 or b"  " in numbers or not numbers:
-            word, *fields = line.rsplit(None, dim)
+        if numbers.count(b" ") != dim - 1 or _is_irregular(word, numbers):
+            word, *fields = line.lstrip().rsplit(None, dim)
             if len(fields) < dim:
                 advice = "" if stream.peek(1) else f" {_CUT_SHORT}"
                 cause = f"expected {dim} numbers, found {len(fields)}.{advice}"
@@ -119,8 +126,18 @@ def _split_lines(
         yield number, word, numbers
 
 
+def _is_irregular(word: bytes, numbers: bytes) -> bool:
+    """Whether anything but single spaces parts the fields; most files have none of it."""
+    return (
+        not numbers
+        or numbers.startswith(b" ")
+        or word.endswith(b"\t")
+        or any(blank in numbers for blank in (b"  ", b"\t", b"\r", b"\v", b"\f"))
+    )
+
+
 def _parsed(lines: list[bytes]) -> list[bytes]:
-    matrix = np.loadtxt(lines, "<f4", delimiter=" ", comments=None, ndmin=2, encoding="latin-1")
+    matrix = np.loadtxt(lines, "<f4", delimiter=" ", comments=None, ndmin=2, encoding="ascii")
     return [row.tobytes() for row in matrix]
 
 

@@ -1,0 +1,161 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import motvec
+from motvec import FileError, MotvecError, Vectors
+from motvec.text.tokenizer import Tokenizer
+from motvec.vectors import folder
+
+WORDS = ["le", "cœur", "le mans", "fin\r"]
+MATRIX = [[1, 0], [3, 4], [0, 2], [-1, 0]]
+COUNTS = [40, 30, 20, 10]
+FILES = ["manifest.json", "words.txt", "vectors.npy", "norms.npy", "counts.npy"]
+
+
+@pytest.fixture
+def model(tmp_path):
+    Vectors(WORDS, MATRIX, counts=COUNTS).save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_a_model_comes_back_whole(model):
+    vectors = motvec.load(model)
+    assert (vectors.words, vectors.matrix.tolist()) == (WORDS, MATRIX)
+    assert vectors.counts.tolist() == COUNTS
+    assert vectors.similar("coeur", top=1) == [("le mans", pytest.approx(0.8))]
+    assert vectors.info() == {
+        "words": 4,
+        "dim": 2,
+        "dtype": "float32",
+        "has_counts": True,
+        "text": None,
+        "training": None,
+        "repairs": {},
+    }
+
+
+def test_text_settings_travel_and_the_output_layer_can_be_removed(model):
+    outputs = np.arange(8, dtype=np.float32).reshape(4, 2)
+    trained = replace(folder.read(model), tokenizer=Tokenizer(lowercase=False), outputs=outputs)
+    folder.save(trained, model, overwrite=True)
+    assert folder.read(model).outputs.tolist() == outputs.tolist()
+    assert "French rules, version 1, case kept" in (model / "card.md").read_text("utf-8")
+    (model / "training/outputs.npy").unlink()
+    assert folder.read(model).outputs is None
+    assert folder.read(model).tokenizer == Tokenizer(lowercase=False)
+
+
+def test_the_matrix_is_memory_mapped(model):
+    vectors = motvec.load(model)
+    with (model / "vectors.npy").open("r+b") as file:
+        file.seek(-4, 2)
+        file.write(np.float32(7).tobytes())
+    assert vectors.matrix[-1].tolist() == [-1, 7]
+
+
+def test_loading_and_querying_import_numpy_and_nothing_heavier(model):
+    script = """
+import sys
+before = set(sys.modules)
+import motvec
+vectors = motvec.load(sys.argv[1])
+vectors.similar("Coeur"), vectors.analogy("le", "coeur", "le mans"), vectors.info()
+vectors.similarity("le", "coeur"), vectors.embed(["Le coeur."])
+try:
+    vectors["coeurs"]
+except KeyError:
+    pass
+print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names))
+"""
+    run = subprocess.run([sys.executable, "-c", script, model], capture_output=True, text=True)
+    assert run.stdout.split() == ["motvec", "numpy"], run.stderr
+
+
+def test_saving_the_same_model_again_is_allowed(model):
+    motvec.load(model).save(model)
+    motvec.load(model).save(model, overwrite=True)
+    assert motvec.load(model).matrix.tolist() == MATRIX
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        Vectors(WORDS, np.ones((4, 2)), counts=COUNTS),
+        Vectors(WORDS, MATRIX, counts=[4, 3, 2, 1]),
+        Vectors(["seul"], [[1, 2, 3]]),
+    ],
+)
+def test_another_model_needs_overwrite(model, other):
+    opened = motvec.load(model)
+    with pytest.raises(FileError, match="another model is here"):
+        other.save(model)
+    other.save(model, overwrite=True)
+    assert motvec.load(model).matrix.tolist() == other.matrix.tolist()
+    assert (model / "counts.npy").exists() == (other.counts is not None)
+    assert opened.matrix.tolist() == MATRIX
+
+
+def test_a_strangers_folder_is_neither_read_nor_written(tmp_path):
+    (tmp_path / "words.txt").write_text("mes notes")
+    with pytest.raises(FileError, match="not a motvec model"):
+        motvec.load(tmp_path)
+    with pytest.raises(FileError, match="files that motvec did not make"):
+        Vectors(WORDS, MATRIX).save(tmp_path)
+    assert (tmp_path / "words.txt").read_text() == "mes notes"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_cut_short_or_missing_is_named(model, name):
+    (model / name).write_bytes((model / name).read_bytes()[:-3])
+    with pytest.raises(FileError, match=name):
+        motvec.load(model)
+    (model / name).unlink()
+    with pytest.raises(FileError, match=name):
+        motvec.load(model)
+
+
+@pytest.mark.parametrize(
+    ("array", "cause"),
+    [
+        (np.zeros((4, 3), np.float32), r"has shape \(4, 3\), not \(4, 2\)"),
+        (np.zeros((4, 2), np.int32), "holds int32, not float32"),
+        (np.zeros((4, 2), object), "is not an array"),
+    ],
+)
+def test_a_foreign_array_is_refused(model, array, cause):
+    np.save(model / "vectors.npy", array)
+    with pytest.raises(FileError, match=cause):
+        motvec.load(model)
+
+
+def test_a_later_tokeniser_is_refused(model):
+    manifest = json.loads((model / "manifest.json").read_bytes())
+    manifest["text"] = {"rules": "french", "version": 99, "lowercase": True}
+    (model / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(MotvecError, match="Upgrade motvec"):
+        motvec.load(model)
+
+
+@pytest.mark.filterwarnings("ignore")  # NumPy's, on the headers that it half understands
+def test_a_damaged_model_raises_only_our_error(model):
+    @settings(max_examples=200)
+    @given(st.sampled_from(FILES), st.integers(0, 250), st.sampled_from(b"\0\n\xff ('\"{-9b,"))
+    def check(name, at, byte):
+        whole = (model / name).read_bytes()
+        at %= len(whole)
+        (model / name).write_bytes(whole[:at] + bytes([byte]) + whole[at + 1 :])
+        try:
+            assert motvec.load(model).matrix.shape == (4, 2)
+        except MotvecError:
+            pass
+        finally:
+            (model / name).write_bytes(whole)
+
+    check()
