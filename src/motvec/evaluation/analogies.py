@@ -40,7 +40,7 @@ def judge(vectors: Vectors, questions: Questions, restrict: int) -> Verdicts:
             variants[folded].append(row)
     number = {word: place for place, word in enumerate(variants)}
     coded = np.array([[number.get(w.upper(), -1) for w in q] for q in questions.questions])
-    answered = (coded >= 0).all(axis=1)
+    answered: Flags = coded.min(axis=1) >= 0
     correct = np.zeros_like(answered)
     known = np.flatnonzero(answered)
     for part in slices(len(known), _QUESTIONS_PER_PASS):

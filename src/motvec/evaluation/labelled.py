@@ -16,6 +16,7 @@ MIN_PER_CLASS = 5  # one for each fold
 
 _TEXT_NAMES = ("text", "texte", "review", "avis", "commentaire", "sentence", "phrase", "message")
 _LABEL_NAMES = ("label", "etiquette", "class", "classe", "category", "categorie", "sentiment")
+_SPLITS = {"train", "test", "dev", "val", "valid", "validation"}
 _CLS_FILES = ("train.review", "test.review")
 
 Example = tuple[str, str]  # a text, and its label
@@ -66,7 +67,10 @@ def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
             dropped["conflicting labels"] += len(labels)
     sizes = Counter(kept.values())
     if len(sizes) < 2:
-        raise FileError(path, f"classifying needs two classes or more; found {len(sizes)}.")
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in (+dropped).items())
+        left_out = f" Left out: {reasons}." if reasons else ""
+        cause = f"classifying needs two classes or more; found {len(sizes)}.{left_out}"
+        raise FileError(path, cause)
     label, size = sizes.most_common()[-1]
     if size < MIN_PER_CLASS:
         raise FileError(
@@ -98,6 +102,9 @@ def _class_folders(path: Path) -> Iterator[Example | str]:
         label, *rest = item.path.relative_to(path).parts
         if not rest:
             yield "outside any class folder"
+        elif len(rest) > 1 and label.lower() in _SPLITS:
+            cause = f"{label!r} is a part of a data set, not a class. Give {path / label} itself."
+            raise FileError(path, cause)
         elif kind_of_input(item.path) is Kind.OTHER:
             yield "not text"
         else:
@@ -105,7 +112,7 @@ def _class_folders(path: Path) -> Iterator[Example | str]:
 
 
 def _table(path: Path, text_column: str | None, label_column: str | None) -> Iterator[Example]:
-    rows = read_rows(path)
+    rows = read_rows(path, blanks=False)
     start, width, text_at, label_at = _columns(path, rows, text_column, label_column)
     for line, fields in rows[start:]:
         if len(fields) > width:
@@ -123,14 +130,19 @@ def _columns(
         [bare(text_column)] if text_column else _TEXT_NAMES,
         [bare(label_column)] if label_column else _LABEL_NAMES,
     ]
-    for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header
+
+    def places(fields: list[str]) -> list[int | None]:
         names = [bare(field) for field in fields]
-        text, label = (next((names.index(n) for n in w if n in names), None) for w in wanted)
-        if len(names) == 2 and not (text_column or label_column) and text is not None:
-            label = 1 - text
+        return [next((names.index(n) for n in w if n in names), None) for w in wanted]
+
+    for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header
+        text, label = places(fields)
         if text is not None and label is not None and text != label:
-            return place + 1, len(names), text, label
-    header = next((fields for _, fields in rows if len(fields) > 1), [])
+            return place + 1, len(fields), text, label
+    place, header = next(((n, f) for n, (_, f) in enumerate(rows) if len(f) > 1), (0, []))
+    text, label = places(header)
+    if len(header) == 2 and text is not None and not label_column:
+        return place + 1, 2, text, 1 - text
     raise FileError(
         path,
         f"expected a header with the columns {text_column or 'text'!r} and "

@@ -13,26 +13,28 @@ from motvec.streams import MAX_TABLE_CHARACTERS, read_text
 Row = tuple[int, list[str]]  # its line in the file, and its fields
 
 _EXCEL_HINT = re.compile(r"\Asep=.\n")
-_BLANKS = re.compile(r"[ \t]+")
 # A comma beside a digit, in a line that also has blanks, is a decimal comma.
 _DECIMAL_COMMA = re.compile(r"\s-?\d+,\d+\s*$", re.MULTILINE)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows that hold something, split on tabs, semicolons, commas or else blanks."""
+def read_rows(path: Path, *, blanks: bool = True) -> list[Row]:
+    """The rows that hold something, split on tabs, semicolons, commas, bars or else blanks.
+
+    Without `blanks`, a delimiter is taken even if it leaves most rows ragged.
+    """
     text = _EXCEL_HINT.sub("\n", read_text(path))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_CHARACTERS))
-    delimiter = _delimiter(text[: 1 << 18])
+    delimiter = _delimiter(text[: 1 << 18], 0.5 if blanks else 0)
     if delimiter is None:
-        rows = [(n, _BLANKS.split(line.strip())) for n, line in enumerate(text.split("\n"), 1)]
+        rows = [(n, line.split()) for n, line in enumerate(text.split("\n"), 1)]
     else:
         rows = _delimited(text, delimiter, path)
     return [(line, kept) for line, fields in rows if (kept := _trimmed(fields))]
 
 
-def _delimiter(sample: str) -> str | None:
+def _delimiter(sample: str, least_share: float) -> str | None:
     """The delimiter that cuts the most rows into one same number of fields, if any does."""
-    best, best_share = None, 0.5
+    best, best_share = None, least_share
     for delimiter in "\t;,|":
         text = _DECIMAL_COMMA.sub("", sample) if delimiter == "," else sample
         rows = islice(csv.reader(io.StringIO(text), delimiter=delimiter), 200)
@@ -45,11 +47,11 @@ def _delimiter(sample: str) -> str | None:
 
 def _delimited(text: str, delimiter: str, path: Path) -> list[Row]:
     # Spreadsheets quote tab-separated fields, and scripts do not.
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 2 if delimiter == "\t" else 1]:
+    for quoted in (True, False) if delimiter == "\t" else (True,):
         reader = csv.reader(
             io.StringIO(text),
             delimiter=delimiter,
-            quoting=quoting,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
             strict=True,
         )
