@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from motvec.training.pipeline import train
     from motvec.vectors.loading import load
     from motvec.vectors.queries import Neighbour, Vectors
-    from motvec.workflows.build import build
+    from motvec.workflows.build import Build, build
 
 __all__ = [
+    "Build",
     "Corpus",
     "Document",
     "FileError",
@@ -38,6 +39,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Build": "workflows.build",
     "Corpus": "corpus.folder",
     "Document": "corpus.records",
     "Neighbour": "vectors.queries",

@@ -26,6 +26,8 @@ class Examples(NamedTuple):
     first: Ids
     stop: Ids
     noise: Ids
+    window: int
+    negative: int
 
 
 def draw_examples(
@@ -44,7 +46,8 @@ def draw_examples(
     )
     noise = np.empty(count + (settings.negative - 1) * STRIDE + AHEAD, np.int32)
     _draw_noise(tables.alias, state, noise)
-    return Examples(words[: count + AHEAD], first[:count], stop[:count], noise), seen
+    arrays = words[: count + AHEAD], first[:count], stop[:count], noise
+    return Examples(*arrays, settings.window, settings.negative), seen
 
 
 @compiled
@@ -66,7 +69,7 @@ def _draw_windows(
             row = lookup[ids[at]]
             if row >= 0:
                 words[count] = row
-                count += (_random(state) & _LOW) <= keep[row]  # a branch would often be mispredicted
+                count += (_random(state) & _LOW) <= keep[row]  # no branch to mispredict
                 seen += 1
             at += 1
         if count == line + 1:  # alone, a word has nothing to be predicted from

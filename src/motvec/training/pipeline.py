@@ -51,7 +51,7 @@ def train(
             return Vectors._of(_fit(text, encoded, settings, count))
     folder = Path(output)
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
-        if finished and not overwrite:
+        if not overwrite:
             require_same_settings(folder, settings)
         try:
             encoded = encode(text, settings.tokenizer, folder / model_folder.SCRATCH / "text")
@@ -67,8 +67,11 @@ def train(
 
 
 def require_same_settings(folder: Path, settings: Settings) -> None:
-    """Refuse to go on if the finished model in this folder was made otherwise."""
-    training = folders.read_manifest(folder, "model")["training"]
+    """Refuse to go on if this folder holds a finished model that was made otherwise."""
+    try:
+        training = folders.read_manifest(folder, "model")["training"]
+    except FileError:  # nothing finished is here, or `claim` will say what is
+        return
     if not training:
         raise _taken(folder, "made by another tool")
     changes = [
@@ -89,9 +92,7 @@ def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Cont
         encoded = encoded.portion(settings.max_words, settings.seed)
     vocabulary = choose_vocabulary(encoded, settings)
     text_words = int(encoded.counts[FIRST_WORD:].sum())
-    log.info(
-        "%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}"
-    )
+    log.info("%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}")
     for reason, count in encoded.dropped.items():
         log.warning("Left out: %s: %s.", reason, f"{count:,}")
     trainer = Trainer(encoded, vocabulary, settings, threads)

@@ -15,6 +15,7 @@ from motvec.training.cbow import train_cbow
 from motvec.training.encoding import Encoded, Spans
 from motvec.training.examples import draw_examples
 from motvec.training.settings import Settings
+from motvec.training.steps import new_desk
 from motvec.training.vocabulary import Vocabulary
 from motvec.training.weights import Copies, Weights, merge, redirect
 from motvec.workers import Pool
@@ -107,7 +108,7 @@ class Trainer:
             redirect(examples.noise, copies)
             for matrix in matrices:
                 merge(matrix, copies, copies.rows)
-            loss = train_cbow(*matrices, examples, self._settings.negative, job.rates, copies)
+            loss = train_cbow(*matrices, examples, job.rates, copies, new_desk(self._settings))
             for matrix in matrices:
                 merge(matrix, copies, copies.rows)
         finally:

@@ -1,19 +1,21 @@
-"""Whole matrix rows as single values in Numba code. The only module that knows about LLVM.
+"""Operations on matrix rows for compiled code. The only module that knows about LLVM.
 
-A `Row` is an array of LLVM vectors of 16 floats. Its length is part of its type, so every
-operation is unrolled and, with AVX-512, a row of 300 floats stays in 19 registers. LLVM splits
-the vectors on narrower machines. In a kernel, rows add, subtract and multiply by a float32.
+A row's width is part of its matrix's type, so each operation is unrolled over vectors of 16
+floats, which LLVM splits on narrower machines. Those that take many rows work a tile of columns
+at a time, and keep the tile in registers while they pass over the rows.
+
+In the signatures, `rows` is an array of int32 and `weights` one of float32, and the first
+`count` entries of each are used.
 """
 
-import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from math import ceil
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 16
@@ -23,6 +25,8 @@ _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
 _FUSE = ("contract",)  # lets a multiplication and an addition become one instruction
 
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+
 
 def as_rows(matrix: NDArray[np.float32]) -> NDArray[np.void]:
     """View an aligned, padded matrix as one record a row, which puts its width in its type."""
@@ -31,70 +35,124 @@ def as_rows(matrix: NDArray[np.float32]) -> NDArray[np.void]:
     return matrix.view([("values", np.float32, matrix.shape[1:])])[:, 0]
 
 
-class Row(types.Type):  # type: ignore[misc]
-    def __init__(self, vectors: int) -> None:
-        self.vectors = vectors
-        super().__init__(name=f"Row{vectors * LANES}")
+class _Code:
+    """Writes the instructions of one call. Arrays are named by their place among its arguments."""
 
+    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self._context, self._builder = context, builder
+        self._types, self._args = signature.args, args
+        self.vectors = range(signature.args[0].dtype.size // LINE_BYTES)
 
-@register_model(Row)
-class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, row: Row) -> None:
-        super().__init__(manager, row, ir.ArrayType(_VECTOR, row.vectors))
+    def tiles(self) -> Iterator[range]:
+        has_avx512 = "+avx512f" in self._context.codegen().magic_tuple()[2]
+        most = 28 if has_avx512 else 7  # of 32 registers of a vector, or 16 of half a vector
+        size = ceil(len(self.vectors) / ceil(len(self.vectors) / most))  # tiles of like size
+        return (self.vectors[start : start + size] for start in self.vectors[::size])
 
+    def row(self, matrix: int, index: Any) -> list[Any]:
+        """The address of each vector of a row."""
+        first = self._builder.bitcast(self._address(matrix, index), _VECTOR.as_pointer())
+        return [self._builder.gep(first, [_INT(vector)]) for vector in self.vectors]
 
-def _row_of(matrix: Any) -> Row:
-    return Row(matrix.dtype.size // LINE_BYTES)
+    def entry(self, array: int, index: Any) -> Any:
+        return self._builder.load(self._address(array, index))
 
+    def load(self, address: Any) -> Any:
+        return self._builder.load(address, align=LINE_BYTES)
 
-def _addresses(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
-    """Where each vector of row args[1] of matrix args[0] lies."""
-    count = _row_of(signature.args[0]).vectors
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    first = builder.bitcast(builder.gep(data, [args[1]]), _VECTOR.as_pointer())
-    return [builder.gep(first, [_INT(offset)]) for offset in range(count)]
+    def store(self, vector: Any, address: Any) -> None:
+        self._builder.store(vector, address, align=LINE_BYTES)
 
+    def multiply_add(self, a: Any, b: Any, c: Any) -> Any:
+        return self._builder.fadd(self._builder.fmul(a, b, flags=_FUSE), c, flags=_FUSE)
 
-def _split(builder: Any, row: Any) -> list[Any]:
-    return [builder.extract_value(row, place) for place in range(row.type.count)]
+    def spread(self, number: Any) -> Any:
+        first = self._builder.insert_element(_VECTOR(ir.Undefined), number, _INT(0))
+        return self._shuffle(first, [0] * LANES)
 
+    def total(self, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            low = self._shuffle(vector, list(range(half)))
+            vector = self._builder.fadd(low, self._shuffle(vector, list(range(half, 2 * half))))
+        return self._builder.extract_element(vector, _INT(0))
 
-def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
+    def _shuffle(self, vector: Any, lanes: list[int]) -> Any:
+        return self._builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
+
+    def _address(self, array: int, index: Any) -> Any:
+        view = self._context.make_array(self._types[array])
+        return self._builder.gep(
+            view(self._context, self._builder, self._args[array]).data, [index]
+        )
 
 
 @intrinsic
-def load(_: Any, matrix: Any, index: Any) -> Any:
+def gather(_: Any, into: Any, at: Any, matrix: Any, rows: Any, weights: Any, count: Any) -> Any:
+    """into[at] = sum(weights[k] * matrix[rows[k]])"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        code = _Code(context, builder, signature, args)
+        result = code.row(0, args[1])
+        for tile in code.tiles():
+            sums = {v: cgutils.alloca_once_value(builder, _VECTOR(None)) for v in tile}
+            with cgutils.for_range(builder, args[5]) as loop:
+                row = code.row(2, code.entry(3, loop.index))
+                weight = code.spread(code.entry(4, loop.index))
+                for v, total in sums.items():
+                    more = code.multiply_add(weight, code.load(row[v]), builder.load(total))
+                    builder.store(more, total)
+            for v, total in sums.items():
+                code.store(builder.load(total), result[v])
+
+    return types.void(into, types.intp, matrix, rows, weights, types.intp), emit
+
+
+@intrinsic
+def scatter(_: Any, source: Any, at: Any, matrix: Any, rows: Any, weights: Any, count: Any) -> Any:
+    """matrix[rows[k]] += weights[k] * source[at]"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        code = _Code(context, builder, signature, args)
+        given = code.row(0, args[1])
+        for tile in code.tiles():
+            held = {v: code.load(given[v]) for v in tile}
+            with cgutils.for_range(builder, args[5]) as loop:
+                row = code.row(2, code.entry(3, loop.index))
+                weight = code.spread(code.entry(4, loop.index))
+                for v, vector in held.items():
+                    code.store(code.multiply_add(weight, vector, code.load(row[v])), row[v])
+
+    return types.void(source, types.intp, matrix, rows, weights, types.intp), emit
+
+
+@intrinsic
+def dot(_: Any, left: Any, at: Any, right: Any, index: Any) -> Any:
+    """left[at] · right[index]"""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        addresses = _addresses(context, builder, signature, args)
-        return cgutils.pack_array(builder, [builder.load(at, align=LINE_BYTES) for at in addresses])
+        code = _Code(context, builder, signature, args)
+        a, b = code.row(0, args[1]), code.row(2, args[3])
+        sums = [_VECTOR(None)] * 2  # two chains, so that an addition need not wait for the last
+        for v in code.vectors:
+            sums[v % 2] = code.multiply_add(code.load(a[v]), code.load(b[v]), sums[v % 2])
+        return code.total(builder.fadd(*sums))
 
-    return _row_of(matrix)(matrix, types.intp), emit
-
-
-@intrinsic
-def store(_: Any, matrix: Any, index: Any, row: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        addresses = _addresses(context, builder, signature, args)
-        for vector, at in zip(_split(builder, args[2]), addresses, strict=True):
-            builder.store(vector, at, align=LINE_BYTES)
-
-    return types.void(matrix, types.intp, row), emit
+    return types.float32(left, types.intp, right, types.intp), emit
 
 
 @intrinsic
-def add_to(_: Any, matrix: Any, index: Any, scale: Any, row: Any) -> Any:
-    """matrix[index] += scale * row, a vector at a time, so that it needs one spare register."""
+def settle(_: Any, matrix: Any, shared: Any, own: Any, before: Any) -> Any:
+    """All three rows become matrix[shared] + (matrix[own] - matrix[before])."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        addresses = _addresses(context, builder, signature, args)
-        factor = _spread(builder, args[2])
-        for vector, at in zip(_split(builder, args[3]), addresses, strict=True):
-            change = builder.fmul(factor, vector, flags=_FUSE)
-            total = builder.fadd(builder.load(at, align=LINE_BYTES), change, flags=_FUSE)
-            builder.store(total, at, align=LINE_BYTES)
+        code = _Code(context, builder, signature, args)
+        for addresses in zip(*(code.row(0, index) for index in args[1:]), strict=True):
+            base, now, then = map(code.load, addresses)
+            total = builder.fadd(base, builder.fsub(now, then))
+            for address in addresses:
+                code.store(total, address)
 
-    return types.void(matrix, types.intp, types.float32, row), emit
+    return types.void(matrix, types.intp, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -104,71 +162,9 @@ def prefetch(_: Any, matrix: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_writing, locality, is_data = _INT(1), _INT(3), _INT(1)
-        for at in _addresses(context, builder, signature, args):
-            address = builder.bitcast(at, cgutils.voidptr_t)
-            builder.call(fetch, [address, for_writing, locality, is_data])
+        for_writing, locality, is_data = _INT(0), _INT(3), _INT(1)
+        for address in _Code(context, builder, signature, args).row(0, args[1]):
+            byte = builder.bitcast(address, cgutils.voidptr_t)
+            builder.call(fetch, [byte, for_writing, locality, is_data])
 
     return types.void(matrix, types.intp), emit
-
-
-@intrinsic
-def zeros(_: Any, matrix: Any) -> Any:
-    """A row of zeros as wide as the matrix."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.get_constant_null(signature.return_type)
-
-    return _row_of(matrix)(matrix), emit
-
-
-@intrinsic
-def dot(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pairs = zip(_split(builder, args[0]), _split(builder, args[1]), strict=True)
-        products = [builder.fmul(a, b, flags=_FUSE) for a, b in pairs]
-        sums = products[:2]  # two chains, so that an addition need not wait for the last
-        for place, product in enumerate(products[2:]):
-            sums[place % 2] = builder.fadd(sums[place % 2], product, flags=_FUSE)
-        total = builder.fadd(*sums) if len(sums) == 2 else sums[0]
-        while (half := total.type.count // 2) > 0:
-            low = _shuffle(builder, total, list(range(half)))
-            high = _shuffle(builder, total, list(range(half, 2 * half)))
-            total = builder.fadd(low, high)
-        return builder.extract_element(total, _INT(0))
-
-    return types.float32(left, right), emit
-
-
-def _spread(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, _INT(0))
-    return _shuffle(builder, first, [0] * LANES)
-
-
-def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
-    """Give rows an arithmetic operator, whose left side is a row or a float32."""
-
-    @intrinsic
-    def apply(_: Any, left: Any, right: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            rights = _split(builder, args[1])
-            if isinstance(left, Row):
-                lefts = _split(builder, args[0])
-            else:
-                lefts = [_spread(builder, args[0])] * len(rights)
-            combine = getattr(builder, instruction)
-            results = [combine(a, b, flags=_FUSE) for a, b in zip(lefts, rights, strict=True)]
-            return cgutils.pack_array(builder, results)
-
-        return right(left, right), emit
-
-    @overload(operation, inline="always", strict=False)  # strict compares annotations
-    def on_rows(left: Any, right: Any) -> Any:
-        if isinstance(right, Row) and left in (right, types.float32):
-            return lambda left, right: apply(left, right)
-        return None
-
-
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from motvec import progress
 from motvec.corpus.folder import Corpus
@@ -37,7 +37,7 @@ class Text:
 
 def open_material(material: Material) -> Text:
     is_single = isinstance(material, Corpus | str | os.PathLike)
-    items: Iterator[Any] = iter([material] if is_single else material)  # type: ignore[arg-type]
+    items: Iterator[Any] = iter([material] if is_single else cast(Iterable[Any], material))
     first = list(islice(items, _PEEK))
     items = chain(first, items)
     if is_single or (first and all(map(_is_path, first))):
@@ -80,7 +80,7 @@ def _gathered(lines: Iterable[str]) -> Iterator[str]:
 def _of_paths(paths: list[Path]) -> Text:
     listing = list_inputs(paths)
     skipped = Counter({f"files, {reason}": count for reason, count in listing.skipped.items()})
-    readable = []
+    readable: list[tuple[Input, Kind]] = []
     for item in listing.inputs:
         kind = kind_of_input(item.path)
         if kind in (Kind.ARCHIVE, Kind.HTML):

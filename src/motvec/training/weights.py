@@ -20,11 +20,14 @@ from motvec.training.settings import Settings
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.vectors.contents import Floats, slices
 
-BLOCK = 32  # targets between two chances to merge
+_BLOCK = 32  # targets between two chances to merge
 
 import os
+
 _HOT_ROWS = int(os.environ.get("HOT", 256))
-_UNMERGED_USES = int(os.environ.get("USES", 32))  # of a row, over all threads; summed changes overshoot with many more
+_UNMERGED_USES = int(
+    os.environ.get("USES", 32)
+)  # of a row, over all threads; summed changes overshoot with many more
 _LEVELS = 16
 
 
@@ -41,10 +44,10 @@ class Weights:
         size, dim = len(vocabulary.words), settings.dim
         hot = min(size, _HOT_ROWS) if threads > 1 else 0
         uses = vocabulary.shares + settings.negative * noise_shares(vocabulary.counts)
-        blocks = _UNMERGED_USES / threads / (BLOCK * uses[:hot])  # that a row may go unmerged
+        blocks = _UNMERGED_USES / threads / (_BLOCK * uses[:hot])  # that a row may go unmerged
         due = np.array([np.count_nonzero(blocks < 2 << level) for level in range(_LEVELS)])
         self.copies = [Copies(size + 2 * hot * thread, hot, due) for thread in range(threads)]
-        padded = [_allocate(size + 2 * hot * threads, dim) for _ in range(2)]
+        padded = [allocate(size + 2 * hot * threads, dim) for _ in range(2)]
         self.inputs, self.outputs = (matrix[:size, :dim] for matrix in padded)
         self.input_rows, self.output_rows = map(simd.as_rows, padded)
         random = np.random.default_rng(settings.seed)
@@ -52,7 +55,7 @@ class Weights:
             self.inputs[part] = (2 * random.random(self.inputs[part].shape, np.float32) - 1) / dim
 
 
-def _allocate(rows: int, dim: int) -> Floats:
+def allocate(rows: int, dim: int) -> Floats:
     """Zeros, in rows that start on cache lines."""
     width = -(-dim // simd.LANES) * simd.LANES
     try:
@@ -76,20 +79,18 @@ def redirect(rows: Ids, copies: Copies) -> None:
 
 
 @inlined
-def rows_due(copies: Copies, block: int) -> int:
-    """How many of the first rows to merge after this many blocks."""
-    level = 0
-    while level < _LEVELS - 1 and not block >> level & 1:
-        level += 1
-    return int(copies.due[level])
+def merge_due(inputs: Any, outputs: Any, copies: Copies, targets: int) -> None:
+    """Merge the rows whose turn it is after this many targets."""
+    if targets % _BLOCK == 0:
+        level = 0
+        while level < _LEVELS - 1 and targets % (2 * _BLOCK << level) == 0:
+            level += 1
+        merge(inputs, copies, copies.due[level])
+        merge(outputs, copies, copies.due[level])
 
 
 @compiled
 def merge(matrix: Any, copies: Copies, count: int) -> None:
     """Add the thread's changes to the first rows, and take in those of the others."""
     for row in range(count):
-        own, before = copies.start + row, copies.start + copies.rows + row
-        merged = simd.load(matrix, row) + (simd.load(matrix, own) - simd.load(matrix, before))
-        simd.store(matrix, row, merged)
-        simd.store(matrix, own, merged)
-        simd.store(matrix, before, merged)
+        simd.settle(matrix, row, copies.start + row, copies.start + copies.rows + row)

@@ -1,0 +1,84 @@
+"""The `motvec` command: its subcommands, and how a mistake ends."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from motvec.cli.commands import (
+    analogy,
+    build,
+    convert,
+    corpus,
+    evaluate,
+    export,
+    info,
+    similar,
+    similarity,
+    train,
+)
+from motvec.cli.status import reporting, tell
+from motvec.errors import MotvecError
+from motvec.version import __version__
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,  # plain help, which is much sooner on the screen
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    build.build,
+    corpus.corpus,
+    export.export,
+    train.train,
+    evaluate.evaluate,
+    similar.similar,
+    analogy.analogy,
+    similarity.similarity,
+    info.info,
+    convert.convert,
+):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"motvec {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _motvec(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """French text and web archives to word vectors that are trained, scored and ready to query.
+
+    \b
+    Start with:
+      motvec build my-texts/ -o out
+      motvec similar out/model fromage
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with reporting():
+            app(arguments, prog_name="motvec")
+    except (MotvecError, OSError, MemoryError) as error:
+        tell(f"Error: {_cause(error)}")
+        sys.exit(1)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)

@@ -1,0 +1,24 @@
+from typing import Annotated
+
+from typer import Argument
+
+import motvec
+from motvec.cli import flags
+from motvec.cli.views import forms_used, show_neighbours
+from motvec.vectors.defaults import TOP
+
+
+def analogy(
+    model: flags.Model,
+    a: Annotated[str, Argument(metavar="A")],
+    b: Annotated[str, Argument(metavar="B")],
+    c: Annotated[str, Argument(metavar="C")],
+    top: flags.Top = TOP,
+    json: flags.Json = False,
+) -> None:
+    """Complete an analogy: A is to B as C is to what?
+
+    Lists the words nearest to B - A + C. For example, `homme roi femme` should give reine.
+    """
+    vectors = motvec.load(model)
+    show_neighbours(forms_used(vectors, a, b, c), vectors.analogy(a, b, c, top), json)

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import motvec
+from motvec.cli import flags
+from motvec.cli.output import show_json
+from motvec.cli.status import tell
+from motvec.vectors.defaults import Format
+
+
+def convert(
+    model: flags.Model,
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .xz, .zst..."),
+    ],
+    format: Annotated[Format, Option(help="`motvec` makes a folder, which opens at once.")],
+    overwrite: flags.Overwrite = False,
+    json: flags.Json = False,
+) -> None:
+    """Write a model in another format."""
+    vectors = motvec.load(model)
+    vectors.save(output, format=format, overwrite=overwrite)
+    if json:
+        show_json(
+            {"path": str(output), "format": format, "words": len(vectors), "dim": vectors.dim}
+        )
+    else:
+        tell(f"Wrote {len(vectors):,} words to {output}.")

@@ -1,0 +1,19 @@
+from typing import Annotated
+
+from typer import Argument
+
+import motvec
+from motvec.cli import flags
+from motvec.cli.views import forms_used, show_neighbours
+from motvec.vectors.defaults import TOP
+
+
+def similar(
+    model: flags.Model,
+    word: Annotated[str, Argument(metavar="WORD")],
+    top: flags.Top = TOP,
+    json: flags.Json = False,
+) -> None:
+    """List the words nearest to a word."""
+    vectors = motvec.load(model)
+    show_neighbours(forms_used(vectors, word), vectors.similar(word, top), json)

@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from typer import Argument
+
+import motvec
+from motvec.cli import flags
+from motvec.cli.output import show, show_json
+from motvec.cli.views import forms_used
+
+
+def similarity(
+    model: flags.Model,
+    a: Annotated[str, Argument(metavar="A")],
+    b: Annotated[str, Argument(metavar="B")],
+    json: flags.Json = False,
+) -> None:
+    """Give the cosine of two words, from -1 to 1."""
+    vectors = motvec.load(model)
+    query, score = forms_used(vectors, a, b), vectors.similarity(a, b)
+    if json:
+        show_json({"query": query, "score": score})
+    else:
+        show(f"{score:.3f}")

@@ -1,0 +1,106 @@
+"""Each kind of result, laid out for reading."""
+
+from typing import TYPE_CHECKING, Any
+
+from motvec.cli.output import show, show_json, show_table
+from motvec.cli.status import tell
+from motvec.vectors.card import facts
+
+if TYPE_CHECKING:
+    from motvec.vectors.queries import Neighbour, Vectors
+
+Result = dict[str, Any]
+
+
+def forms_used(vectors: "Vectors", *words: str) -> list[str]:
+    """The model's forms of the words, with a note for each that was typed otherwise."""
+    forms = [vectors.resolve(word) for word in words]
+    for word, form in zip(words, forms, strict=True):
+        if form != word:
+            tell(f"Using {form!r} for {word!r}.")
+    return forms
+
+
+def show_neighbours(query: list[str], neighbours: list["Neighbour"], as_json: bool) -> None:
+    if as_json:
+        show_json({"query": query, "results": [neighbour._asdict() for neighbour in neighbours]})
+    else:
+        show_table([word, f"{score:.3f}"] for word, score in neighbours)
+
+
+def show_info(info: Result) -> None:
+    show_table(facts(info).items(), left=2)
+
+
+def show_funnel(summary: Result) -> None:
+    rows = [
+        ("Inputs", summary["inputs"]),
+        ("Records read", summary["records"]),
+        *((f"  - {reason}", count) for reason, count in summary["dropped"].items()),
+        ("Documents kept", summary["documents"]),
+        ("Lines in French documents", summary["lines"] + sum(summary["dropped_lines"].values())),
+        *((f"  - {reason}", count) for reason, count in summary["dropped_lines"].items()),
+        ("Lines kept", summary["lines"]),
+        ("Words", summary["words"]),
+    ]
+    show_table([name, f"{count:,}"] for name, count in rows)
+    for item in summary["damaged"]:
+        show(f"Damaged: {item['path']}: {item['cause']}")
+
+
+def show_scores(scores: Result) -> None:
+    """A column for each model."""
+    models = scores["models"]
+    rows = [["", *(model["name"] for model in models)]]
+    rows += _analogy_rows([model["analogy"] for model in models])
+    for results in zip(*(model["pairs"] for model in models), strict=True):
+        rows += _pair_rows(results)
+    for results in zip(*(model["classify"] for model in models), strict=True):
+        rows += _task_rows(results)
+    show_table(row + [""] * (1 + len(models) - len(row)) for row in rows)
+
+
+def _analogy_rows(results: list[Result]) -> list[list[str]]:
+    first = results[0]
+    rows = [[f"Analogies: {first['name']}, {first['questions']:,} questions"]]
+    for sections in zip(*(result["sections"] for result in results), strict=True):
+        name = f"    {sections[0]['name']} ({sections[0]['questions']:,})"
+        rows.append([name, *(_share(s["accuracy"], s["answered"]) for s in sections)])
+    rows += [
+        ["  Right, of those answered", *(_share(r["accuracy"], r["answered"]) for r in results)],
+        ["  Right, of all", *(_share(r["accuracy_all"], r["questions"]) for r in results)],
+    ]
+    if len(results) > 1:
+        common = (_share(r["accuracy_common"], r["common"]) for r in results)
+        rows.append(["  Right, of those that all answer", *common])
+    return [*rows, ["  Coverage", *(_share(r["coverage"], r["questions"]) for r in results)]]
+
+
+def _pair_rows(results: tuple[Result, ...]) -> list[list[str]]:
+    spearman, interval = ["  Spearman"], ["  95% interval"]
+    for result in results:
+        is_defined = result["spearman"] is not None
+        spearman.append(f"{result['spearman']:.3f}" if is_defined else "-")
+        interval.append("{:.3f} to {:.3f}".format(*result["interval"]) if is_defined else "-")
+    coverage = ["  Coverage", *(_share(r["coverage"], r["pairs"]) for r in results)]
+    return [[], [f"Word pairs: {results[0]['name']}"], spearman, interval, coverage]
+
+
+def _task_rows(results: tuple[Result, ...]) -> list[list[str]]:
+    def accuracy(result: Result) -> str:
+        return f"{result['accuracy']:.1%} ± {result['deviation']:.1%}"
+
+    first = results[0]
+    return [
+        [],
+        [f"Classification: {first['name']}, {first['texts']:,} texts"],
+        ["  Accuracy", *map(accuracy, results)],
+        ["  Accuracy of TF-IDF", *(accuracy(r["tfidf"]) for r in results)],
+        ["  Largest class", *(f"{r['majority']:.1%}" for r in results)],
+        ["  Coverage of words", *(f"{r['coverage']:.1%}" for r in results)],
+        *([f"  Texts left out: {why}: {count:,}"] for why, count in first["dropped"].items()),
+    ]
+
+
+def _share(share: float, among: int) -> str:
+    return f"{share:.1%} of {among:>6,}" if among else "none answered"

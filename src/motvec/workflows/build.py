@@ -1,0 +1,65 @@
+"""`build`: from sources to a corpus, a model, its scores and a report, in one folder."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+from motvec import folders
+from motvec.atomic import write_text
+from motvec.corpus.folder import Corpus
+from motvec.corpus.inputs import Sources, as_paths
+from motvec.corpus.pipeline import build_corpus
+from motvec.evaluation.comparison import Exam, File
+from motvec.evaluation.defaults import RESTRICT
+from motvec.training.pipeline import require_same_settings, train
+from motvec.training.settings import Options, Settings
+from motvec.vectors.queries import Vectors
+from motvec.workers import how_many
+from motvec.workflows.report import render
+
+REPORT = "report.html"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """What `build` made. `scores` is what `evaluate` gives for the vectors."""
+
+    corpus: Corpus
+    vectors: Vectors
+    scores: dict[str, Any]
+    report: Path
+
+
+def build(
+    sources: Sources,
+    output: str | os.PathLike[str],
+    *,
+    workers: int | None = None,
+    threads: int | None = None,
+    analogy: File | None = None,
+    pairs: File | Iterable[File] = (),
+    classify: File | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    restrict: int = RESTRICT,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Build:
+    """Run `build_corpus`, `train` and `evaluate`. Run again, it skips the stages that are done."""
+    # Whatever can be refused is refused now, and not after an hour's work.
+    folder, paths, settings = Path(output), as_paths(sources), Settings.of(options)
+    how_many("workers", workers)
+    how_many("threads", threads)
+    exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
+    model = folder / "model"
+    with folders.claim(folder, "build", overwrite=overwrite):
+        if not overwrite:
+            require_same_settings(model, settings)
+        corpus = build_corpus(paths, folder / "corpus", workers=workers, overwrite=overwrite)
+        vectors = train(corpus, model, threads=threads, overwrite=overwrite, **options)
+        scores = exam.score([(os.fspath(model), vectors)])
+        write_text(folder / REPORT, render(corpus.summary, vectors, scores["models"][0]))
+        folders.write_manifest(folder, "build", {"scores": scores})
+    return Build(corpus=corpus, vectors=vectors, scores=scores, report=folder / REPORT)
