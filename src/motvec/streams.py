@@ -1,5 +1,6 @@
 """Users' files as streams of bytes or text, plain or compressed."""
 
+import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,9 +23,12 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 class _Decompressed(io.RawIOBase):
     """Ends where the file is damaged and remembers why, so that what came before is read."""
 
-    def __init__(self, file: BinaryIO, advance: Advance | None) -> None:
+    def __init__(self, file: io.BufferedReader, advance: Advance | None) -> None:
         self._file = file
-        self._stream = cast(io.BufferedIOBase, xopen(file, "rb", threads=0))
+        # xopen's faster gzip throws away all that it had decompressed when it meets a cut.
+        is_gzip = file.peek(2).startswith(b"\x1f\x8b")
+        stream = gzip.GzipFile(fileobj=file) if is_gzip else xopen(file, "rb", threads=0)
+        self._stream = cast(io.BufferedIOBase, stream)
         self._advance = advance
         self._position = 0
         self.fault: str | None = None
@@ -88,8 +92,8 @@ def open_text(
 ) -> Iterator[TextIO]:
     """Read text in UTF-8, UTF-16 or Windows-1252; bytes that fit none become U+FFFD."""
     head = read_head(path)
-    if len(head) == HEAD_BYTES:  # do not end inside a character
-        head = head.rstrip(bytes(range(0x80, 0x100))) if head.count(0) == 0 else head
+    if b"\0" not in head:  # the head, or a file cut short, may end inside a UTF-8 character
+        head = head.rstrip(bytes(range(0x80, 0x100)))
     match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     encoding = match.encoding if match and match.encoding in _ENCODINGS[1:] else "utf-8-sig"
     with open_bytes(path, advance) as stream:
@@ -110,7 +114,7 @@ def read_text(path: Path) -> str:
 def text_blocks(file: TextIO, size: int = 1 << 20) -> Iterator[str]:
     """Blocks of about `size` characters that end with a line, or failing that with a word."""
     rest = ""
-    while fresh := file.read(size):
+    while len(fresh := file.read(size)) == size:
         end = fresh.rfind("\n") + 1 or max(fresh.rfind(" "), fresh.rfind("\t")) + 1
         if end or len(rest) >= size:
             end = end or len(fresh)
@@ -118,8 +122,8 @@ def text_blocks(file: TextIO, size: int = 1 << 20) -> Iterator[str]:
             rest = fresh[end:]
         else:
             rest += fresh
-    if rest:
-        yield rest
+    if rest or fresh:
+        yield rest + fresh
 
 
 @contextmanager
