@@ -19,7 +19,9 @@ def clean(record: Record, source: str, dropped_lines: Counter[str]) -> Document 
             return body
         text = decode(body, record.charset)
     if record.is_html:
-        text = main_text(text)
+        if (main := main_text(text)) is None:
+            return Drop.TOO_LARGE
+        text = main
     lines = [line for raw in text.splitlines() if (line := raw.strip())]
     if not lines:
         return Drop.EMPTY

@@ -10,21 +10,28 @@ import fasttext
 _FRENCH = "__label__fr"
 _SURE = 0.5
 _SHORT_LINE = 60  # characters; below this the model guesses, so the line follows its document
+_SHORT_DOCUMENT = 200  # characters; below this the model is often right without being sure
 
 
 def french_lines(lines: list[str]) -> list[str]:
     """A document without its foreign paragraphs, or nothing if the rest is not French either."""
-    kept = [line for line in lines if len(line) < _SHORT_LINE or not _is_foreign(line)]
-    return kept if kept and _language(" ".join(kept)) == _FRENCH else []
+    kept = []
+    french = 0  # characters
+    for line in lines:
+        language = _language(line, _SURE) if len(line) >= _SHORT_LINE else None
+        if language in (_FRENCH, None):
+            kept.append(line)
+            french += len(line) if language else 0
+    text = " ".join(kept)
+    if french > len(text) / 2:  # the usual case, and a second reading would double the time
+        return kept
+    threshold = _SURE if len(text) >= _SHORT_DOCUMENT else 0.0
+    return kept if _language(text, threshold) == _FRENCH else []
 
 
-def _is_foreign(line: str) -> bool:
-    return _language(line) not in (_FRENCH, None)
-
-
-def _language(text: str) -> str | None:
+def _language(text: str, threshold: float) -> str | None:
     # The model mislabels capitals, and refuses line breaks.
-    labels, _ = _model().predict(text.lower().replace("\n", " "), threshold=_SURE)
+    labels, _ = _model().predict(text.lower().replace("\n", " "), threshold=threshold)
     return str(labels[0]) if labels else None
 
 

@@ -1,15 +1,25 @@
 """The main text of an HTML page."""
 
 import re
+from collections.abc import Iterator
 
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 from resiliparse.parse.html import DOMNode, HTMLTree
 
-# What resiliparse lets run into its neighbours, or removes without leaving a gap.
-_UNSEPARATED = (
-    "aside, button, dialog, figcaption, figure, footer, header, hr, legend, menu, nav, search, "
-    "select, summary, ul"
+MAX_DEPTH = 1000  # of nested elements; resiliparse's time grows with its cube, in lists
+
+_TOO_DEEP = " > ".join("*" * (MAX_DEPTH + 1))
+# What resiliparse lets run into its neighbours, or may remove without leaving a gap. The gaps
+# go into the source, which is several times faster than editing the tree.
+_BLOCK = re.compile(
+    r"<(?=/?(?:address|article|aside|blockquote|button|details|dialog|dir|div|dl|fieldset"
+    r"|figcaption|figure|footer|form|h[1-6]|header|hr|legend|menu|nav|ol|p|search|section|select"
+    r"|summary|table|ul)[\s/>])",
+    re.IGNORECASE,
+)
+_BOX = re.compile(
+    r"<(?=(?:audio|canvas|iframe|img|input|label|object|svg|textarea|video)[\s/>])", re.IGNORECASE
 )
 # resiliparse takes any list this near the top for a menu.
 _SHALLOW_LISTS = "body > ul, body > * > ul, body > * > * > ul"
@@ -18,31 +28,38 @@ _GAP = re.compile(r"[ \t]{2,}|\t")
 
 def decode(body: bytes, charset: str | None = None) -> str:
     """Valid UTF-8 is UTF-8, whatever its label; otherwise labels mean what they do in a browser."""
-    label = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None
-    label = label or detect_encoding(body, from_html_meta=True) or "utf-8"
-    return bytes_to_str(body, "utf-8", errors="replace", fallback_encodings=[label])
+    labels = _encodings(body, charset)
+    return bytes_to_str(body, "utf-8", errors="replace", fallback_encodings=labels)
 
 
-def main_text(html: str) -> str:
-    """The page without its menus and footers, a block a line."""
-    tree = HTMLTree.parse(html)
+def _encodings(body: bytes, charset: str | None) -> Iterator[str]:
+    """The server's word, the page's, then the bytes': old sites often claim UTF-8 wrongly."""
+    if charset:
+        yield map_encoding_to_html5(charset) or "utf-8"
+    for from_html_meta in (True, False):
+        yield detect_encoding(body, max_len=0, from_html_meta=from_html_meta) or "utf-8"
+
+
+def main_text(html: str) -> str | None:
+    """The page without its menus and footers, a block a line; None if it nests too deep."""
+    tree = HTMLTree.parse(_BOX.sub(" <", _BLOCK.sub("<br><", html)))
     if tree.body is None:
         return ""
-    for items in list(tree.body.query_selector_all(_SHALLOW_LISTS)):
-        linked = sum(len(link.text) for link in items.query_selector_all("a"))
-        if linked < len("".join(items.text.split())) / 2:
+    if tree.body.query_selector(_TOO_DEEP):
+        return None
+    # Sliced, because iterating over one of resiliparse's collections takes quadratic time.
+    for items in tree.body.query_selector_all(_SHALLOW_LISTS)[:]:
+        linked = sum(len(link.text or "") for link in items.query_selector_all("a")[:])
+        if linked < len("".join((items.text or "").split())) / 2:
             _wrap(tree, _wrap(tree, _wrap(tree, items)))
-    for block in list(tree.body.query_selector_all(_UNSEPARATED)):
-        if block.parent:
-            block.parent.insert_before(tree.create_element("br"), block)
-        block.append_child(tree.create_element("br"))
     text = extract_plain_text(tree, main_content=True, list_bullets=False, alt_texts=False)
     return _GAP.sub(" ", text.replace("\xad", ""))
 
 
 def _wrap(tree: HTMLTree, node: DOMNode) -> DOMNode:
     wrapper = tree.create_element("div")
-    if node.parent:
-        node.parent.insert_before(wrapper, node)
-        wrapper.append_child(node.parent.remove_child(node))
+    if wrapper is None or node.parent is None:
+        return node
+    node.parent.insert_before(wrapper, node)
+    wrapper.append_child(node)
     return wrapper
