@@ -26,17 +26,18 @@ def read_archive(path: Path, advance: Advance | None = None) -> Iterator[Record 
         entries = ArchiveIterator(stream, arc2warc=True)
         while True:
             try:
-                with redirect_stderr(io.StringIO()):  # warcio prints what err_count tells
+                with redirect_stderr(io.StringIO()):  # warcio prints its warnings
                     entry = next(entries, None)
                 if entry is None:
                     break
                 record = _record(entry)
                 while entry.raw_stream.read(1 << 16):
                     pass
-            except (ArchiveLoadFailed, EOFError, AttributeError) as error:
+            except (ArchiveLoadFailed, AttributeError, ValueError) as error:
                 raise _damage(path, entries.offset, "cannot be read") from error
-            # A header cut short has no length, or no type.
-            if entry.length is None or entry.rec_type is None or entry.raw_stream.limit > 0:
+            # A header cut short has no length, which warcio may take for zero, or no type.
+            has_length = entry.rec_headers.get_header("Content-Length", "").isdecimal()
+            if not has_length or entry.rec_type is None or entry.raw_stream.limit > 0:
                 raise _damage(path, entries.offset, "is cut short")
             yield record
         # warcio takes a record that ends with its header for the end of the archive.

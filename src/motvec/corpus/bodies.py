@@ -17,12 +17,17 @@ def _zlib(body: bytes) -> bytes:
     return zlib.decompressobj(32 + zlib.MAX_WBITS).decompress(body, _LIMIT)  # gzip's header too
 
 
+# These two have no signature and no checksum: only a proper end tells them from plain text.
 def _raw_deflate(body: bytes) -> bytes:
-    return zlib.decompressobj(-zlib.MAX_WBITS).decompress(body, _LIMIT)
+    decoder = zlib.decompressobj(-zlib.MAX_WBITS)
+    plain = decoder.decompress(body, _LIMIT)
+    return plain if decoder.eof or len(plain) == _LIMIT else b""
 
 
 def _brotli(body: bytes) -> bytes:
-    return bytes(brotlicffi.Decompressor().process(body, output_buffer_limit=_LIMIT))
+    decoder = brotlicffi.Decompressor()
+    plain = bytes(decoder.process(body, output_buffer_limit=_LIMIT))
+    return plain if decoder.is_finished() or len(plain) >= _LIMIT else b""
 
 
 def _zstd(body: bytes) -> bytes:

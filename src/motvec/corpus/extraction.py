@@ -5,6 +5,7 @@ followed by its documents, compressed. KEY.json, written last, has the counts an
 """
 
 import json
+import os
 import unicodedata
 from array import array
 from collections import Counter
@@ -65,7 +66,7 @@ class Extracted:
 class _Job(NamedTuple):
     input: Input
     size: int
-    index: Path
+    index_path: Path
 
 
 def cache_key(item: Input) -> str:
@@ -73,7 +74,7 @@ def cache_key(item: Input) -> str:
     if item.path.exists():  # a broken link is reported when it is read
         status = item.path.stat()
         state = (status.st_size, status.st_mtime_ns, status.st_mode)
-    identity = [VERSION, str(item.path.resolve()), item.name, state]
+    identity = [VERSION, os.path.realpath(item.path), item.name, state]
     return xxh3_128_hexdigest(json.dumps(identity).encode())
 
 
@@ -103,7 +104,7 @@ def _extract(job: _Job, pool: Pool | None = None, advance: progress.Advance | No
     result = Extracted()
     batches = _batched(job.input.path, result, advance)
     places = []
-    with atomic_write(job.index.with_suffix(".bin"), durable=False) as file:
+    with atomic_write(job.index_path.with_suffix(".bin"), durable=False) as file:
         for done in (pool or Pool()).map(partial(_clean_batch, job.input.name), batches):
             result.dropped += done.dropped
             result.dropped_lines += done.dropped_lines
@@ -112,7 +113,7 @@ def _extract(job: _Job, pool: Pool | None = None, advance: progress.Advance | No
                 file.write(done.hashes + done.stored)
         size = file.tell()
     index = {**vars(result), "batches": places, "size": size}
-    write_text(job.index, json.dumps(index), durable=False)
+    write_text(job.index_path, json.dumps(index), durable=False)
 
 
 def _batched(

@@ -41,12 +41,14 @@ class Listing:
 
 _SIGNATURES = {
     Kind.ARCHIVE: rb"\s*WARC/\d|filedesc://",
-    Kind.HTML: rb"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,9}"
+    Kind.HTML: rb"(?is)\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
     rb"<(?:!doctype html|html|head|body|meta|title|div|p|h1|article)[\s>]",
-    Kind.JSON_LINES: rb'\s*\{[^\n]*"text"\s*:',
-    Kind.OTHER: rb"%PDF-|\{\\rtf|\s*<(?:\?xml|svg)|\xff\xd8\xff",
+    Kind.JSON_LINES: rb'\s*\{ *"[^"\n]*" *:',
+    # The last is JSON other than by lines, which would pass for French, keys and escapes included.
+    Kind.OTHER: rb'%PDF-|\{\\rtf|\s*<(?:\?xml|svg)|\xff\xd8\xff|\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
 }
 _HTML_NAME = re.compile(r"\.x?html?(?:\.(?:gz|bz2|xz|zst))?$", re.IGNORECASE)
+_JSON_LINES_NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.(?:gz|bz2|xz|zst))?$", re.IGNORECASE)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -61,6 +63,8 @@ def kind_of_input(path: Path) -> Kind:
     sample = head[:8192]
     if len(_BINARY.findall(sample)) > 1 + len(sample) // 100:  # a stray one does not count
         return Kind.OTHER
+    if _JSON_LINES_NAME.search(path.name):  # its first line is a comment, or is damaged
+        return Kind.JSON_LINES
     return Kind.HTML if _HTML_NAME.search(path.name) else Kind.TEXT
 
 
@@ -79,7 +83,7 @@ def as_paths(sources: Sources) -> list[Path]:
 def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
     """The files under the sources, in a fixed order, each once however often it is named."""
     listing = Listing()
-    seen: set[Path] = set()
+    seen: set[str] = set()
     for source in sources:
         name = _printable(Path(os.path.abspath(source)).name)  # noqa: PTH100 (keeps links' names)
         listing.sources.append(name)
@@ -95,7 +99,7 @@ def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
         else:
             raise FileError(source, "not a regular file. Save a pipe's content to a file first.")
         for item in found:
-            if (real := item.path.resolve()) not in seen:
+            if (real := os.path.realpath(item.path)) not in seen:  # resolve() fails on a loop
                 seen.add(real)
                 listing.inputs.append(item)
     return listing

@@ -16,7 +16,7 @@ from motvec.corpus.folder import CACHE, SHARDS, Corpus
 from motvec.corpus.inputs import Listing, Sources, as_paths, list_inputs
 from motvec.corpus.records import Drop
 from motvec.corpus.shards import Shard, write_shards
-from motvec.errors import MotvecError
+from motvec.errors import FileError, MotvecError
 from motvec.workers import how_many, processes
 
 _SETTINGS = {"extractor": "fast", "language": "fr", "duplicates": ["lines"]}
@@ -38,14 +38,16 @@ def build_corpus(
     """
     folder, paths = Path(output), as_paths(sources)
     count = how_many("workers", workers)
+    if folder.resolve() in [path.resolve() for path in paths]:
+        raise FileError(folder, "a corpus cannot be its own source. Choose another output.")
     with folders.claim(folder, "corpus", overwrite=overwrite) as finished:
         listing = list_inputs(paths, folder)
         inputs = {cache_key(item): item for item in listing.inputs}
         fingerprint = _digest([_SETTINGS, list(inputs), listing.skipped])
-        if finished and finished["inputs"] == fingerprint:
-            if all(shard.exists() for shard in Corpus(folder).shards):
-                log.info("The corpus is up to date.")
-                return Corpus(folder)
+        is_current = finished is not None and finished["inputs"] == fingerprint
+        if is_current and all(shard.exists() for shard in Corpus(folder).shards):
+            log.info("The corpus is up to date.")
+            return Corpus(folder)
         size = sum(item.path.stat().st_size for item in listing.inputs if item.path.exists())
         extracts = folder / CACHE / "extracts"
         with processes(count if workers or size > _WORTH_PROCESSES else 1) as pool:

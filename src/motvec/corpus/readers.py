@@ -43,11 +43,11 @@ def read_json_lines(path: Path, advance: Advance | None = None) -> Iterator[Reco
 
 def _row(line: str) -> Record | Drop:
     try:
-        row = json.loads(line)
+        row = json.loads(line, strict=False)
     except (ValueError, RecursionError):
         return Drop.UNDECODABLE
     if not isinstance(row, dict) or (text := _string(row.get("text"))) is None:
-        return Drop.NOT_TEXT
+        return Drop.NO_TEXT_FIELD
     return Record(body=text, url=_string(row.get("url")), date=_string(row.get("date")))
 
 

@@ -15,6 +15,7 @@ class Drop(StrEnum):
     REDIRECT = "redirect"
     HTTP_ERROR = "HTTP error"
     NOT_TEXT = "not text"
+    NO_TEXT_FIELD = "no text field"
     HIDDEN = "hidden"
     OUTPUT = "motvec output"
     TOO_LARGE = "too large"

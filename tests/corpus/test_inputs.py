@@ -1,0 +1,57 @@
+import gzip
+
+import pytest
+
+import motvec
+from motvec.corpus.inputs import Kind, as_paths, kind_of_input, list_inputs
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind"),
+    [
+        ("a.txt", b"WARC/1.0\r\n", Kind.ARCHIVE),
+        ("a", gzip.compress(b"filedesc://a.arc"), Kind.ARCHIVE),
+        ("index.php", b"\xef\xbb\xbf\n<!DOCTYPE html>", Kind.HTML),
+        ("a", b'<?xml version="1.0"?>\n<!-- note --><html lang="fr">', Kind.HTML),
+        ("a", b"<!-- note -->" * 500 + b"<html>", Kind.HTML),
+        ("a", b"<!-- note -->" * 500 + b"Bonjour", Kind.TEXT),
+        ("a.HTM", b"<span>Bonjour</span>", Kind.HTML),
+        ("a.json", b'{"id": 1, "text": "Bonjour"}\n', Kind.JSON_LINES),
+        ("a.json", b'[{"text": "Bonjour"}]', Kind.OTHER),
+        ("a.json", b'{\n  "text": "Bonjour"\n}', Kind.OTHER),
+        ("a.txt", b"%PDF-1.7\n", Kind.OTHER),
+        ("a.xml", b'<?xml version="1.0"?><urlset>', Kind.OTHER),
+        ("a.html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", Kind.OTHER),
+        ("a", b"[Musique] Bonjour\0 tout le monde", Kind.TEXT),
+        ("a", b"", Kind.TEXT),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
+)
+def test_files_are_known_by_their_content_first(tmp_path, name, content, kind):
+    (tmp_path / name).write_bytes(content)
+    assert kind_of_input(tmp_path / name) is kind
+
+
+def test_each_file_is_listed_once_and_in_order(tmp_path):
+    site = tmp_path / "site"
+    (site / "b").mkdir(parents=True)
+    for name in ("c.txt", "b/été.txt", "a.txt", ".DS_Store"):
+        (site / name).touch()
+    (site / "b/retour").symlink_to(site)
+    (site / "lien.txt").symlink_to(site / "a.txt")
+    listing = list_inputs([site, site / "c.txt"])
+    assert [item.name for item in listing.inputs] == ["site/a.txt", "site/b/été.txt", "site/c.txt"]
+    assert listing.skipped == {"hidden": 1}
+
+
+@pytest.mark.parametrize(
+    ("sources", "message"),
+    [
+        ([], "at least one file"),
+        ("absent.warc", "absent.warc: no such file"),
+        ("https://exemple.invalid/", "not addresses"),
+    ],
+)
+def test_sources_that_do_not_exist(sources, message):
+    with pytest.raises(motvec.MotvecError, match=message):
+        as_paths(sources)

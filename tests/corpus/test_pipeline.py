@@ -1,0 +1,190 @@
+import gzip
+import shutil
+import unicodedata
+
+import pytest
+from archives_made import ENGLISH, SENTENCES, page, response
+
+import motvec
+from motvec.corpus import extraction, pipeline, shards
+
+
+@pytest.fixture
+def sources(tmp_path):
+    folder = tmp_path / "sources"
+    folder.mkdir()
+    archive = response(page(*SENTENCES[:2])) + response(b"", status="404 Not Found")
+    (folder / "a.warc.gz").write_bytes(gzip.compress(archive))
+    (folder / "b.html").write_bytes(page(*SENTENCES[1:3]))
+    (folder / "c.txt").write_bytes(f"{ENGLISH}\n\n{SENTENCES[0]}\n".encode())
+    return folder
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "corpus"
+
+
+@pytest.fixture
+def extracted(monkeypatch):
+    """The names of the files that this process reads."""
+    names, read_records = [], extraction.read_records
+
+    def spy(path, advance):
+        names.append(path.name)
+        return read_records(path, advance)
+
+    monkeypatch.setattr(extraction, "read_records", spy)
+    return names
+
+
+def lines(corpus):
+    return [line for document in corpus for line in document.text.split("\n")]
+
+
+def stored(corpus):
+    return [path.read_bytes() for path in [*corpus.shards, corpus.path / "manifest.json"]]
+
+
+def test_the_funnel(sources, output):
+    corpus = motvec.build_corpus(sources, output)
+    assert corpus.summary == {
+        "inputs": 3,
+        "records": 5,
+        "documents": 2,
+        "lines": 3,
+        "words": 45,
+        "dropped": {"HTTP error": 1, "not French": 1, "duplicate": 1},
+        "dropped_lines": {"repeated": 2},
+        "damaged": [],
+    }
+    assert [(document.source, document.text) for document in corpus] == [
+        ("sources/a.warc.gz", "\n".join(SENTENCES[:2])),
+        ("sources/b.html", SENTENCES[2]),
+    ]
+
+
+def test_repeats_ignore_spacing_and_composition_but_not_case(corpus_of):
+    first = SENTENCES[0]
+    repeats = [first.replace(" ", "\xa0 "), unicodedata.normalize("NFD", first)]
+    corpus = corpus_of("\n".join([first, *repeats, first.upper()]).encode())
+    assert lines(corpus) == [first, first.upper()]
+
+
+def test_the_same_bytes_on_every_run_and_with_any_workers(sources, tmp_path, monkeypatch):
+    monkeypatch.setattr(extraction, "_BATCH_RECORDS", 20)
+    monkeypatch.setattr(shards, "SHARD_BYTES", 10_000)
+    trains = [f"Le train numéro {n % 300} entre en gare sur la voie." for n in range(400)]
+    (sources / "d.txt").write_bytes("\n\n".join(trains).encode())
+    one, again, two = (
+        motvec.build_corpus(sources, tmp_path / name, workers=workers)
+        for name, workers in [("one", 1), ("again", 1), ("two", 2)]
+    )
+    assert len(one.shards) > 3
+    assert lines(two) == SENTENCES[:3] + trains[:300]
+    assert stored(one) == stored(again) == stored(two)
+
+
+def test_a_rerun_reads_and_writes_nothing(sources, output, extracted):
+    def stamps():
+        files = output.rglob("[!.]*.*")
+        return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
+
+    motvec.build_corpus(sources, output)
+    before = stamps()
+    assert len(motvec.build_corpus(sources, output)) == 2
+    assert extracted == ["a.warc.gz", "b.html", "c.txt"]
+    assert stamps() == before
+
+
+@pytest.mark.parametrize("name", ["nouveau.txt", "c.txt"])
+def test_only_a_new_or_changed_input_is_extracted(sources, output, tmp_path, extracted, name):
+    motvec.build_corpus(sources, output)
+    extracted.clear()
+    (sources / name).write_bytes(SENTENCES[3].encode())
+    corpus = motvec.build_corpus(sources, output)
+    assert extracted == [name]
+    assert lines(corpus) == SENTENCES
+    assert stored(corpus) == stored(motvec.build_corpus(sources, tmp_path / "fresh"))
+
+
+def test_removing_an_input_gives_back_the_lines_it_had_first(sources, output, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 1)
+    motvec.build_corpus(sources, output)
+    (sources / "a.warc.gz").unlink()
+    corpus = motvec.build_corpus(sources, output)
+    assert lines(corpus) == [*SENTENCES[1:3], SENTENCES[0]]
+    assert sorted((output / "shards").iterdir()) == corpus.shards
+    assert len(list((output / "cache").rglob("*.bin"))) == 2
+
+
+def test_an_interrupted_run_resumes(sources, output, extracted, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "write_shards", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            motvec.build_corpus(sources, output)
+    with pytest.raises(motvec.FileError, match="unfinished"):
+        motvec.Corpus(output)
+    next((output / "cache").rglob("*.bin")).write_bytes(b"cut")
+    extracted.clear()
+    assert lines(motvec.build_corpus(sources, output)) == SENTENCES[:3]
+    assert len(extracted) == 1
+
+
+def test_a_lost_shard_is_made_again_even_without_the_cache(sources, output):
+    motvec.build_corpus(sources, output).shards[0].unlink()
+    shutil.rmtree(output / "cache")
+    assert lines(motvec.build_corpus(sources, output)) == SENTENCES[:3]
+
+
+def test_odd_files_are_counted_and_stop_nothing(sources, output):
+    (sources / "vide.txt").touch()
+    (sources / ".cache").touch()
+    (sources / "faux.txt.gz").write_bytes(b"Bonjour tout le monde")
+    (sources / "lien").symlink_to("absent")
+    (sources / "boucle").symlink_to("boucle")
+    summary = motvec.build_corpus(sources, output).summary
+    assert (summary["records"], summary["documents"]) == (10, 2)
+    assert summary["dropped"].items() >= {"hidden": 1, "empty": 1, "damaged": 3}.items()
+    damaged = [str(sources / name) for name in ("boucle", "faux.txt.gz", "lien")]
+    assert [item["path"] for item in summary["damaged"]] == damaged
+
+
+def test_a_corpus_is_a_source(sources, output, tmp_path):
+    first = motvec.build_corpus(sources, output)
+    second = motvec.build_corpus(output, tmp_path / "second")
+    assert [(d.text, d.url, d.date) for d in second] == [(d.text, d.url, d.date) for d in first]
+
+
+def test_an_output_inside_its_source_is_not_read_back(sources):
+    first = motvec.build_corpus(sources, sources / "corpus").summary
+    assert first["dropped"]["motvec output"] == 1
+    assert motvec.build_corpus(sources, sources / "corpus").summary == first
+
+
+def test_a_source_is_never_its_own_output(sources):
+    before = sorted(sources.iterdir())
+    with pytest.raises(motvec.FileError, match="its own source"):
+        motvec.build_corpus(sources, sources, overwrite=True)
+    assert sorted(sources.iterdir()) == before
+
+
+def test_a_strangers_files_survive(sources, output):
+    output.mkdir()
+    (output / "thèse.txt").write_bytes(b"Trois ans de travail")
+    with pytest.raises(motvec.FileError, match="--overwrite"):
+        motvec.build_corpus(sources, output)
+    assert [path.name for path in output.iterdir()] == ["thèse.txt"]
+    assert len(motvec.build_corpus(sources, output, overwrite=True)) == 2
+    assert (output / "thèse.txt").read_bytes() == b"Trois ans de travail"
+
+
+def test_finding_no_french_is_an_error_that_spares_the_last_corpus(sources, output, tmp_path):
+    motvec.build_corpus(sources, output)
+    (tmp_path / "english.txt").write_bytes(ENGLISH.encode())
+    with pytest.raises(motvec.MotvecError, match=r"Records read: 1 \(not French: 1\)"):
+        motvec.build_corpus(tmp_path / "english.txt", output)
+    assert lines(motvec.Corpus(output)) == SENTENCES[:3]
