@@ -2,10 +2,10 @@ import io
 import random
 
 import pytest
-from archives_made import SENTENCES
 from hypothesis import given
 from hypothesis import strategies as st
 
+from archives_made import SENTENCES
 from motvec import streams
 from motvec.errors import FileError
 from motvec.streams import create, open_bytes, read_text, text_blocks

@@ -4,9 +4,9 @@ import zlib
 from itertools import accumulate
 
 import pytest
-from archives_made import ENGLISH, SENTENCES, arc_records, http, page, record, response
 
 import motvec
+from archives_made import ENGLISH, SENTENCES, arc_records, http, page, record, response
 from motvec.corpus.readers import read_records
 from motvec.corpus.records import MAX_BODY_BYTES, Record
 

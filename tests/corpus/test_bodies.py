@@ -3,8 +3,8 @@ import zlib
 
 import brotlicffi
 import pytest
-from archives_made import HTML, SENTENCES, page, response
 
+from archives_made import HTML, SENTENCES, page, response
 from motvec.corpus.bodies import unpack
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
 from motvec.corpus.zstandard import zstd

@@ -2,9 +2,9 @@ import gzip
 import lzma
 
 import pytest
-from archives_made import SENTENCES
 
 import motvec
+from archives_made import SENTENCES
 
 TEXT = "Peut-être est-ce l’Été à Paris.\n* * *\n\nIl reviendra aujourd' hui avec nous.\n"
 

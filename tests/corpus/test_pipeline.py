@@ -3,9 +3,9 @@ import shutil
 import unicodedata
 
 import pytest
-from archives_made import ENGLISH, SENTENCES, page, response
 
 import motvec
+from archives_made import ENGLISH, SENTENCES, page, response
 from motvec.corpus import extraction, pipeline, shards
 
 

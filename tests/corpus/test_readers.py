@@ -4,9 +4,9 @@ import json
 import lzma
 
 import pytest
-from archives_made import ENGLISH, SENTENCES, page
 
 import motvec
+from archives_made import ENGLISH, SENTENCES, page
 from motvec.corpus import readers
 from motvec.corpus.zstandard import zstd
 

@@ -1,6 +1,6 @@
 import pytest
-from archives_made import ENGLISH, SENTENCES
 
+from archives_made import ENGLISH, SENTENCES
 from motvec.pages.language import french_lines
 
 

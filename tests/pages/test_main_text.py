@@ -2,8 +2,8 @@ import json
 from collections import Counter
 
 import pytest
-from archives_made import SENTENCES, page
 
+from archives_made import SENTENCES, page
 from motvec.pages.text import MAX_DEPTH, decode, main_text
 
 PAGE = page(*SENTENCES).decode()

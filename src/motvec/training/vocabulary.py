@@ -67,19 +67,17 @@ def noise_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:
 
 
 def _alias_table(shares: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Walker's table, for shares in falling order: a draw costs one look-up."""
+    """Walker's table: each row's column is topped up to 1 by another, so a draw is one look-up."""
     mass = (shares * len(shares)).tolist()
     other = list(range(len(mass)))
-    giver = 0
-    for row in range(len(mass) - 1, 0, -1):
-        while mass[giver] < 1 and giver + 1 < row:  # it gave too much: the next tops it up
-            other[giver] = giver + 1
-            mass[giver + 1] -= 1 - mass[giver]
-            giver += 1
-        if row <= giver:
-            break
+    short = [row for row in other if mass[row] < 1]
+    tall = [row for row in other if mass[row] >= 1]
+    while short and tall:
+        row, giver = short.pop(), tall[-1]
         other[row] = giver
         mass[giver] -= 1 - mass[row]
+        if mass[giver] < 1:
+            short.append(tall.pop())
     return np.column_stack([_as_bits(np.array(mass)), np.array(other, np.uint32)])
 
 

@@ -20,14 +20,10 @@ from motvec.training.settings import Settings
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.vectors.contents import Floats, slices
 
+_HOT_ROWS = 256
 _BLOCK = 32  # targets between two chances to merge
-
-import os
-
-_HOT_ROWS = int(os.environ.get("HOT", 256))
-_UNMERGED_USES = int(
-    os.environ.get("USES", 32)
-)  # of a row, over all threads; summed changes overshoot with many more
+_UNMERGED_USES = 32  # of a row, over all threads; summed changes overshoot with many more
+_MOST_THREADS = 32  # beyond this they overshoot within one block, so all rows are shared
 _LEVELS = 16
 
 
@@ -42,7 +38,7 @@ class Copies(NamedTuple):
 class Weights:
     def __init__(self, vocabulary: Vocabulary, settings: Settings, threads: int) -> None:
         size, dim = len(vocabulary.words), settings.dim
-        hot = min(size, _HOT_ROWS) if threads > 1 else 0
+        hot = min(size, _HOT_ROWS) if 1 < threads <= _MOST_THREADS else 0
         uses = vocabulary.shares + settings.negative * noise_shares(vocabulary.counts)
         blocks = _UNMERGED_USES / threads / (_BLOCK * uses[:hot])  # that a row may go unmerged
         due = np.array([np.count_nonzero(blocks < 2 << level) for level in range(_LEVELS)])

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import motvec
+import topics
+from motvec.text.tokenizer import WHITESPACE, Tokenizer
+from motvec.training import numbering
+from motvec.training.encoding import MAX_SPAN_IDS, encode
+from motvec.training.interning import FIRST_WORD, LINE_BREAK
+from motvec.training.sources import open_material
+
+PIECES = ["l'", "Eau", "cœur", "COEUR", "aujourd' ", "hui", "est-ce", "1\xa0000", "re\u0301", "€"]
+PIECES += ["https://exemple.fr/a", "…", "-", ", ", " ", " ", "\t", "\n", "\r", "\u2028", "z" * 60]
+
+
+def encoded(material, folder, tokenizer=None):
+    return encode(open_material(material), tokenizer or Tokenizer(), folder)
+
+
+@pytest.mark.parametrize("tokenizer", [Tokenizer(), Tokenizer(lowercase=False), WHITESPACE])
+@given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
+def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
+    number = numbering.Numbering(tokenizer)
+    ids = [number(block) for block in blocks]
+    spellings = number.words.spellings(0).split(b"\n")
+    for block, found in zip(blocks, ids, strict=True):
+        assert [spellings[i].decode() for i in found if i >= FIRST_WORD] == tokenizer(block)
+        assert (found == LINE_BREAK).sum() == block.count("\n")
+
+
+def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
+    monkeypatch.setattr(numbering, "_RUN_CACHE_BYTES", 100_000)
+    number = numbering.Numbering(Tokenizer())
+    block = " ".join(f"L'objet{n}," for n in range(80_000))
+    expected = np.column_stack([np.full(80_000, FIRST_WORD), np.arange(80_000) + FIRST_WORD + 1])
+    for _ in range(3):
+        assert np.array_equal(number(block), expected.ravel())
+
+
+def test_one_huge_line_is_cut_into_bounded_spans(tmp_path):
+    path = tmp_path / "line.txt"
+    path.write_text("un été très chaud " * 200_000, "utf-8")
+    text = encoded(path, tmp_path / "ids")
+    assert text.counts[FIRST_WORD:].tolist() == [200_000] * 4
+    assert np.diff(text.spans).max() == MAX_SPAN_IDS
+
+
+def test_spans_end_with_a_line(tmp_path):
+    text = encoded(topics.sentences(), tmp_path)
+    assert len(text.spans) > 30
+    assert all(text.read(span[None])[-2] == LINE_BREAK for span in text.spans)
+
+
+@pytest.mark.parametrize("words", [1, 1000, 20_001])
+def test_a_portion_has_exactly_its_words_from_all_over_the_text(tmp_path, words):
+    whole = encoded(topics.sentences(), tmp_path)
+    portion = whole.portion(words, seed=1)
+    ids = portion.read(portion.spans)
+    counts = np.bincount(ids, minlength=len(whole.counts))
+    assert counts[FIRST_WORD:].sum() == words
+    assert np.array_equal(counts[FIRST_WORD:], portion.counts[FIRST_WORD:])
+    assert not np.array_equal(portion.spans[:, 0], whole.spans[: len(portion.spans), 0])
+
+
+def test_a_corpus_keeps_its_ids_until_its_text_changes(tmp_path):
+    source = topics.write(tmp_path / "a.txt")
+    corpus = motvec.build_corpus(source, tmp_path / "corpus")
+    first = encoded(corpus, tmp_path / "unused")
+    written = (first.folder / "ids").stat().st_mtime_ns
+    assert encoded(corpus, tmp_path / "unused", WHITESPACE).fingerprint != first.fingerprint
+    assert encoded(corpus, tmp_path / "unused").fingerprint == first.fingerprint
+    assert (first.folder / "ids").stat().st_mtime_ns == written
+
+    (first.folder / "ids").write_bytes(b"cut")
+    mended = encoded(corpus, tmp_path / "unused")
+    assert len(mended.read(mended.spans)) > 40_000
+
+    corpus = motvec.build_corpus(topics.write(source, seed=1), tmp_path / "corpus")
+    assert encoded(corpus, tmp_path / "unused").fingerprint != first.fingerprint
+    assert not first.folder.exists()

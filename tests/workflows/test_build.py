@@ -1,0 +1,113 @@
+import re
+from html import unescape
+
+import pytest
+
+import motvec
+import topics
+from motvec.training import schedule
+
+SMALL = {"dim": 24, "sample": 0, "epochs": 3}
+
+
+@pytest.fixture
+def sources(tmp_path):
+    folder = tmp_path / "sources"
+    folder.mkdir()
+    topics.write(folder / "a.txt")
+    (folder / "b.txt").write_text("The weather is fine, and we are all going out today.", "utf-8")
+    return folder
+
+
+def stamps(folder):
+    stored = [*folder.glob("corpus/shards/*"), *folder.glob("model/*.npy")]
+    return {path.name: path.stat().st_mtime_ns for path in stored}
+
+
+def test_build_trains_scores_and_reports(sources, tmp_path):
+    (tmp_path / "questions.txt").write_text(": essai\nchat chien pain beurre\nun roi une reine\n")
+    (tmp_path / "pairs.txt").write_text("chat chien 9\nchat pain 1\npain beurre 8\njuge pain 2\n")
+    rows = [f"{word} {word};{topic}" for topic, words in topics.TOPICS.items() for word in words]
+    (tmp_path / "labelled.csv").write_text("\n".join(["texte;classe", *rows]), "utf-8")
+    made = motvec.build(
+        sources,
+        tmp_path / "out",
+        analogy=tmp_path / "questions.txt",
+        pairs=tmp_path / "pairs.txt",
+        classify=tmp_path / "labelled.csv",
+        **SMALL,
+    )
+    assert topics.has_learnt(motvec.load(tmp_path / "out" / "model"))
+    assert made.corpus.summary["dropped"] == {"not French": 1}
+    [scores] = made.scores["models"]
+    assert (scores["analogy"]["questions"], scores["analogy"]["answered"]) == (2, 1)
+    assert scores["pairs"][0]["spearman"] > 0.5
+    assert scores["classify"][0]["accuracy"] > 0.9
+
+    page = made.report.read_text("utf-8")
+    text = " ".join(unescape(re.sub(r"<[^>]+>", " ", page)).split())
+    assert "− not French 1 " in text
+    assert "essai 2 50.0%" in text
+    assert f"pairs.txt 4 100.0% {scores['pairs'][0]['spearman']:.3f}" in text
+    assert f"labelled.csv 24 {scores['classify'][0]['accuracy']:.1%}" in text
+    for epoch, loss in enumerate(made.vectors.info()["training"]["losses"], 1):
+        assert f"Epoch {epoch}: {loss:.3f}" in text
+    word = re.search(r'lang="fr">.*?<h3>(\w+)', page, re.DOTALL)[1]
+    assert f"{word} {made.vectors.similar(word)[0].word} " in text
+    assert not re.search(r"src=|href=|url\(|<script", page)
+
+
+def test_names_and_words_stay_text_in_the_report(tmp_path):
+    source = tmp_path / "<img onerror=x>.txt"
+    lines = [f"{line} <script>alert(1)</script>" for line in topics.sentences(50)]
+    source.write_text("\n".join(lines), "utf-8")
+    made = motvec.build(source, tmp_path / "out", tokenized=True, min_count=30, **SMALL)
+    page = made.report.read_text("utf-8")
+    assert "&lt;script&gt;alert(1)" in page
+    assert "&lt;img onerror=x&gt;" in page
+    assert not re.search("<script|<img", page)
+
+
+def test_build_resumes_where_it_stopped(sources, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    out = tmp_path / "out"
+    with monkeypatch.context() as patch:
+        patch.setattr(schedule, "train_cbow", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            motvec.build(sources, out, **SMALL)
+    corpus_alone = stamps(out)
+    assert list(corpus_alone) == ["00000.jsonl.gz"]
+
+    motvec.build(sources, out, **SMALL).report.unlink()
+    finished = stamps(out)
+    assert corpus_alone.items() < finished.items()
+
+    assert motvec.build(sources, out, **SMALL).report.exists()
+    assert stamps(out) == finished
+
+
+def test_new_text_replaces_the_model_only_with_overwrite(sources, tmp_path):
+    out = tmp_path / "out"
+    before = motvec.build(sources, out, **SMALL).vectors.counts.sum()
+    topics.write(sources / "c.txt", seed=1)
+    with pytest.raises(motvec.FileError, match=r"other text.*--overwrite"):
+        motvec.build(sources, out, **SMALL)
+    assert motvec.load(out).counts.sum() == before
+    assert motvec.build(sources, out, overwrite=True, **SMALL).vectors.counts.sum() > 1.9 * before
+
+
+@pytest.mark.parametrize(
+    "mistake", [{"pairs": "absent.txt"}, {"dim": 0}, {"threads": 0}, {"workers": -1}]
+)
+def test_mistakes_are_refused_before_any_work(sources, tmp_path, mistake):
+    with pytest.raises(motvec.MotvecError):
+        motvec.build(sources, tmp_path / "out", **mistake)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_output_may_lie_among_the_sources(sources):
+    first = motvec.build(sources, sources / "out", **SMALL).corpus.summary
+    assert motvec.build(sources, sources / "out", **SMALL).corpus.summary == first
+    assert first["dropped"]["motvec output"] == 1
