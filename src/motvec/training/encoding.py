@@ -11,10 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 from xxhash import xxh3_128
 
@@ -95,19 +95,14 @@ def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Encoded:
     cache = text.corpus.path / CACHE / "ids"
     edition = f"{VERSION}-{text.corpus._manifest['fingerprint']}"
     folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
-    with suppress(OSError, ValueError, EOFError):  # never written, or lost in a power cut
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache.with_suffix(".lock")):  # two presets may be started at once
+        with suppress(OSError, ValueError, EOFError):  # never finished, or lost in a power cut
+            return _open(folder)
+        for stale in [folder, *(entry for entry in cache.iterdir() if entry.name != edition)]:
+            shutil.rmtree(stale, ignore_errors=True)
+        _write(text, tokenizer, folder)
         return _open(folder)
-    for stale in [folder, *(entry for entry in cache.glob("*") if entry.name != edition)]:
-        shutil.rmtree(stale, ignore_errors=True)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    partial = Path(mkdtemp(dir=folder.parent, prefix="partial-"))
-    try:
-        _write(text, tokenizer, partial)
-        with suppress(OSError):  # another run has just put the same files there
-            partial.rename(folder)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-    return _open(folder)
 
 
 def _open(folder: Path) -> Encoded:
@@ -150,7 +145,7 @@ def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
     np.save(folder / _CUTS, np.unique(np.concatenate([*cuts, [size]])))
     text.skipped["undecodable characters"] += undecodable
     summary = {"skipped": +text.skipped, "fingerprint": digest.hexdigest()}
-    (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")
+    (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
 
 
 @compiled

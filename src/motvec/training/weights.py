@@ -20,7 +20,7 @@ from motvec.training.settings import Settings
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.vectors.contents import Floats, slices
 
-_HOT_ROWS = 256
+_HOT_ROWS = 2048
 _BLOCK = 32  # targets between two chances to merge
 _UNMERGED_USES = 32  # of a row, over all threads; summed changes overshoot with many more
 _MOST_THREADS = 32  # beyond this they overshoot within one block, so all rows are shared

@@ -10,7 +10,7 @@ from motvec.vectors.card import facts
 from motvec.vectors.queries import Vectors
 from motvec.version import __version__
 
-_FAMILIAR = ("maison", "travail", "rouge", "manger", "paris", "lundi")
+_FAMILIAR = ("maison", "travail", "rouge", "manger", "rivière", "lundi")
 _SAMPLES = 12
 _NEIGHBOURS = 8
 
