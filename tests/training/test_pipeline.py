@@ -113,9 +113,10 @@ def test_divergence_stops_at_once_and_keeps_the_model_that_was_there(tmp_path, j
     assert np.array_equal(motvec.load(tmp_path).matrix, good)
 
 
-def test_a_long_run_of_one_word_does_not_diverge():
-    lines = [*topics.sentences(), "0 " * 30_000]
-    assert topics.has_learnt(motvec.train(lines, window=20, **SMALL))
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_of_zeros_is_not_taken_for_divergence(seed):
+    lines = [*topics.sentences(), "0 " * 5000]
+    assert topics.has_learnt(motvec.train(lines, window=20, threads=1, seed=seed, **SMALL))
 
 
 def test_max_words_takes_a_portion():

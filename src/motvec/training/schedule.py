@@ -23,7 +23,8 @@ from motvec.workers import Pool
 _JOB_SPANS = 256  # the lines of these are shuffled together
 _LEAST_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
 _FINAL_RATE = 0.004  # of the first; gensim goes from 0.025 to 0.0001
-_DIVERGED = 3  # times the loss of vectors that know nothing
+_DIVERGED = 3  # times the loss of untrained vectors
+_LEAST_JUDGED = 1_000_000  # targets
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ class Trainer:
         self._vocabulary = vocabulary
         self._settings = settings
         self._threads = min(threads, len(encoded.spans))
+        self._least_judged = min(_LEAST_JUDGED, vocabulary.kept.sum())
         self.weights = Weights(vocabulary, settings, self._threads)
         self._free: SimpleQueue[Copies] = SimpleQueue()
         for copies in self.weights.copies:
@@ -67,15 +69,14 @@ class Trainer:
 
     def _epoch(self, epoch: int, pool: Pool, advance: progress.Advance) -> Tally:
         settings = self._settings
-        ignorance = (1 + settings.negative) * math.log(2)
         words, targets, loss = 0, 0, 0.0
         for done in pool.map(self._work, self._jobs(epoch)):
-            if not done.loss <= _DIVERGED * ignorance * done.targets:  # true of NaN too
+            words, targets, loss = words + done.words, targets + done.targets, loss + done.loss
+            if self._has_diverged(loss, targets):
                 raise MotvecError(
                     f"Training diverged in epoch {epoch + 1}, and no model was saved. "
                     f"Lower --learning-rate from {settings.learning_rate:g}."
                 )
-            words, targets, loss = words + done.words, targets + done.targets, loss + done.loss
             advance(done.words)
         if not targets:
             raise MotvecError(
@@ -84,6 +85,11 @@ class Trainer:
             )
         log.info("Epoch %d of %d: mean loss %.4f", epoch + 1, settings.epochs, loss / targets)
         return Tally(words, targets, loss)
+
+    def _has_diverged(self, loss: float, targets: int) -> bool:
+        """Judged on many targets: an odd passage, such as a table of zeros, can cost a lot."""
+        ignorance = (1 + self._settings.negative) * math.log(2)
+        return not loss <= _DIVERGED * ignorance * max(targets, self._least_judged)  # NaN too
 
     def _jobs(self, epoch: int) -> Iterator[_Job]:
         settings = self._settings

@@ -31,11 +31,9 @@ class Vocabulary:
     tables: Tables
 
     @property
-    def shares(self) -> NDArray[np.float64]:
-        """Each word's share of the text once it is subsampled."""
-        kept = self.counts * (self.tables.keep / ONE)
-        shares: NDArray[np.float64] = kept / kept.sum()
-        return shares
+    def kept(self) -> NDArray[np.float64]:
+        """How many of each word's occurrences are expected to survive subsampling."""
+        return self.counts * (self.tables.keep / ONE)
 
 
 def choose_vocabulary(encoded: Encoded, settings: Settings) -> Vocabulary:

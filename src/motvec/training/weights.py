@@ -39,7 +39,8 @@ class Weights:
     def __init__(self, vocabulary: Vocabulary, settings: Settings, threads: int) -> None:
         size, dim = len(vocabulary.words), settings.dim
         hot = min(size, _HOT_ROWS) if 1 < threads <= _MOST_THREADS else 0
-        uses = vocabulary.shares + settings.negative * noise_shares(vocabulary.counts)
+        kept = vocabulary.kept
+        uses = kept / kept.sum() + settings.negative * noise_shares(vocabulary.counts)
         blocks = _UNMERGED_USES / threads / (_BLOCK * uses[:hot])  # that a row may go unmerged
         due = np.array([np.count_nonzero(blocks < 2 << level) for level in range(_LEVELS)])
         self.copies = [Copies(size + 2 * hot * thread, hot, due) for thread in range(threads)]
