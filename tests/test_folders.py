@@ -69,4 +69,5 @@ def test_a_failure_keeps_a_new_folder_only_if_it_holds_work(tmp_path, has_work):
 def test_a_build_stands_for_its_parts(tmp_path):
     assert within_build(tmp_path, "model") == tmp_path
     write_manifest(tmp_path, "build", {})
+    (tmp_path / "model").mkdir()
     assert within_build(tmp_path, "model") == tmp_path / "model"

@@ -1,6 +1,7 @@
 """The exceptions whose messages are written for users: the value, the cause, the next step."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 
 class MotvecError(Exception):
@@ -34,6 +35,7 @@ class UnknownWordError(MotvecError, KeyError):
 
 def require_whole(name: str, value: object, least: int, most: int | None = None) -> None:
     """Refuse a setting that is not a whole number within its limits."""
-    if type(value) is not int or value < least or (most is not None and value > most):
+    number = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+    if number is None or number < least or (most is not None and number > most):
         limits = f"of {least} or more" if most is None else f"from {least} to {most:,}"
         raise MotvecError(f"{name} must be a whole number {limits}, not {value!r}.")

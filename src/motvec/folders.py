@@ -30,7 +30,11 @@ def kind_of(folder: Path) -> str | None:
 
 def within_build(folder: Path, kind: str) -> Path:
     """A build's folder stands for the corpus or the model in it."""
-    return folder / kind if kind_of(folder) == "build" else folder
+    if kind_of(folder) != "build":
+        return folder
+    if not (folder / kind).exists():
+        raise FileError(folder, f"this build has no {kind} yet. Run `motvec build` again.")
+    return folder / kind
 
 
 def read_manifest(folder: Path, kind: str) -> Manifest:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,6 +60,8 @@ def open_bytes(path: Path, advance: Advance | None = None) -> Iterator[io.Buffer
 
     `advance` is told of the bytes read from disk.
     """
+    if path.is_dir() and not os.access(path, os.R_OK | os.X_OK):
+        raise FileError(path, "a folder that you have no permission to read.")
     if not path.is_file():
         raise FileError(path, "not a regular file." if path.exists() else "no such file.")
     with path.open("rb") as file:

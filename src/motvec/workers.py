@@ -26,7 +26,7 @@ def how_many(name: str, asked: int | None) -> int:
 
         return int(cpu_count())
     require_whole(name, asked, 1, MAX_WORKERS)
-    return asked
+    return int(asked)
 
 
 @dataclass(frozen=True)

@@ -55,3 +55,14 @@ def test_each_file_is_listed_once_and_in_order(tmp_path):
 def test_sources_that_do_not_exist(sources, message):
     with pytest.raises(motvec.MotvecError, match=message):
         as_paths(sources)
+
+
+def test_a_folder_that_cannot_be_read_is_reported_and_the_rest_is_kept(tmp_path, monkeypatch):
+    locked = tmp_path / "textes" / "lost+found"
+    locked.mkdir(parents=True)
+    (locked.parent / "a.txt").write_text("Le chat dort sur le mur du jardin.", "utf-8")
+    monkeypatch.setattr("os.access", lambda path, _: path != locked)  # root may read anything
+    summary = motvec.build_corpus(locked.parent, tmp_path / "corpus").summary
+    assert summary["documents"] == 1
+    cause = "a folder that you have no permission to read."
+    assert summary["damaged"] == [{"path": str(locked), "cause": cause}]

@@ -1,3 +1,6 @@
+import os
+from contextlib import ExitStack
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,8 +18,12 @@ PIECES = ["l'", "Eau", "cœur", "COEUR", "aujourd' ", "hui", "est-ce", "1\xa0000
 PIECES += ["https://exemple.fr/a", "…", "-", ", ", " ", " ", "\t", "\n", "\r", "\u2028", "z" * 60]
 
 
-def encoded(material, folder, tokenizer=None):
-    return encode(open_material(material), tokenizer or Tokenizer(), folder)
+@pytest.fixture
+def encoded():
+    with ExitStack() as stack:
+        yield lambda material, folder, tokenizer=None: stack.enter_context(
+            encode(open_material(material), tokenizer or Tokenizer(), folder)
+        )
 
 
 @pytest.mark.parametrize("tokenizer", [Tokenizer(), Tokenizer(lowercase=False), WHITESPACE])
@@ -39,7 +46,7 @@ def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
         assert np.array_equal(number(block), expected.ravel())
 
 
-def test_one_huge_line_is_cut_into_bounded_spans(tmp_path):
+def test_one_huge_line_is_cut_into_bounded_spans(encoded, tmp_path):
     path = tmp_path / "line.txt"
     path.write_text("un été très chaud " * 200_000, "utf-8")
     text = encoded(path, tmp_path / "ids")
@@ -47,14 +54,14 @@ def test_one_huge_line_is_cut_into_bounded_spans(tmp_path):
     assert np.diff(text.spans).max() == MAX_SPAN_IDS
 
 
-def test_spans_end_with_a_line(tmp_path):
+def test_spans_end_with_a_line(encoded, tmp_path):
     text = encoded(topics.sentences(), tmp_path)
     assert len(text.spans) > 30
     assert all(text.read(span[None])[-2] == LINE_BREAK for span in text.spans)
 
 
 @pytest.mark.parametrize("words", [1, 1000, 20_001])
-def test_a_portion_has_exactly_its_words_from_all_over_the_text(tmp_path, words):
+def test_a_portion_has_exactly_its_words_from_all_over_the_text(encoded, tmp_path, words):
     whole = encoded(topics.sentences(), tmp_path)
     portion = whole.portion(words, seed=1)
     ids = portion.read(portion.spans)
@@ -64,7 +71,7 @@ def test_a_portion_has_exactly_its_words_from_all_over_the_text(tmp_path, words)
     assert not np.array_equal(portion.spans[:, 0], whole.spans[: len(portion.spans), 0])
 
 
-def test_a_corpus_keeps_its_ids_until_its_text_changes(tmp_path):
+def test_a_corpus_keeps_its_ids_until_its_text_changes(encoded, tmp_path):
     source = topics.write(tmp_path / "a.txt")
     corpus = motvec.build_corpus(source, tmp_path / "corpus")
     first = encoded(corpus, tmp_path / "unused")
@@ -73,10 +80,23 @@ def test_a_corpus_keeps_its_ids_until_its_text_changes(tmp_path):
     assert encoded(corpus, tmp_path / "unused").fingerprint == first.fingerprint
     assert (first.folder / "ids").stat().st_mtime_ns == written
 
-    (first.folder / "ids").write_bytes(b"cut")
-    mended = encoded(corpus, tmp_path / "unused")
-    assert len(mended.read(mended.spans)) > 40_000
+    for name in ("ids", "words"):
+        (first.folder / name).write_bytes(b"cut")
+        mended = encoded(corpus, tmp_path / "unused")
+        assert mended.spell(np.array([FIRST_WORD + 1])) == [
+            motvec.tokenize(next(iter(corpus)).text)[1]
+        ]
+    ids = mended.read(mended.spans)
+    assert len(ids) > 40_000
 
     corpus = motvec.build_corpus(topics.write(source, seed=1), tmp_path / "corpus")
     assert encoded(corpus, tmp_path / "unused").fingerprint != first.fingerprint
     assert not first.folder.exists()
+    assert np.array_equal(mended.read(mended.spans), ids)  # a run in progress goes on
+
+
+def test_a_corpus_that_cannot_be_written_in_is_encoded_elsewhere(encoded, tmp_path, monkeypatch):
+    corpus = motvec.build_corpus(topics.write(tmp_path / "a.txt", 100), tmp_path / "corpus")
+    monkeypatch.setattr(os, "access", lambda path, _: path != corpus.path / "cache")
+    assert encoded(corpus, tmp_path / "scratch").folder == tmp_path / "scratch"
+    assert not (corpus.path / "cache" / "ids").exists()

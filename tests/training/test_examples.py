@@ -13,9 +13,9 @@ from motvec.training.vocabulary import ONE, choose_vocabulary
 
 def prepared(lines, folder, **options):
     settings = Settings(**options)
-    encoded = encode(open_material(lines), settings.tokenizer, folder)
-    vocabulary = choose_vocabulary(encoded, settings)
-    ids, random = encoded.read(encoded.spans), np.random.default_rng(0)
+    with encode(open_material(lines), settings.tokenizer, folder) as encoded:
+        vocabulary = choose_vocabulary(encoded, settings)
+        ids, random = encoded.read(encoded.spans), np.random.default_rng(0)
     return vocabulary, *draw_examples(ids, vocabulary.tables, settings, random)
 
 

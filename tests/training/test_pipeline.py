@@ -163,3 +163,21 @@ def test_real_text_gives_french_neighbours(data):
     vectors = motvec.train(data / "corpus" / "service-public.txt.xz", dim=24)
     assert "février" in [word for word, _ in vectors.similar("mars", 15)]
     assert vectors.similarity("père", "mère") > vectors.similarity("père", "véhicule") + 0.3
+
+
+def test_numpys_numbers_serve_as_settings(tmp_path):
+    options = {"dim": np.int64(24), "sample": np.float32(0.5), "keep_case": np.True_}
+    vectors = motvec.train(topics.sentences(99), tmp_path, threads=np.int32(2), **options)
+    assert options.items() <= vectors.info()["training"]["settings"].items()
+    assert len(vectors.similar("chat", np.int64(3))) == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [({"learning_rate": 1e-9}, "learnt next to nothing"), ({"max_words": 10**9}, "shorter than")],
+)
+def test_a_run_that_is_not_what_it_seems_gets_a_warning(caplog, options, warning):
+    motvec.train(topics.sentences(), **SMALL)
+    assert warning not in caplog.text
+    motvec.train(topics.sentences(), **SMALL, **options)
+    assert warning in caplog.text

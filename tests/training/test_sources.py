@@ -79,10 +79,11 @@ def test_glued_words_are_dropped_and_counted(tokenized, letters):
     assert vectors.info()["training"]["dropped_words"] == {"too long": 3}
 
 
-def test_stray_bytes_are_counted(tmp_path):
+def test_stray_bytes_are_counted_and_their_file_is_named(tmp_path, caplog):
     (tmp_path / "a.txt").write_bytes(TEXT.encode() + b" \x81 fin")
     dropped = trained(tmp_path / "a.txt").info()["training"]["dropped_words"]
     assert dropped == {"undecodable characters": 1}
+    assert "a.txt: undecodable characters (1)" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,10 @@ def test_what_is_not_text_is_refused(tmp_path, content, message):
         trained(tmp_path / "a.txt")
 
 
-@pytest.mark.parametrize("material", ["absent.txt", ["absent.txt"], ["mon texte.txt"]])
+@pytest.mark.parametrize(
+    "material",
+    ["absent.txt", ["absent.txt"], ["mon texte.txt"], [__file__, "mes textes"], "mot " * 999],
+)
 def test_a_missing_file_is_not_taken_for_a_sentence(material):
     with pytest.raises(motvec.FileError, match="no such file"):
         trained(material)
@@ -110,3 +114,9 @@ def test_a_missing_file_is_not_taken_for_a_sentence(material):
 def test_an_odd_item_is_named(odd):
     with pytest.raises(motvec.MotvecError, match="Sentence 2 is"):
         trained(["Le chat dort.", odd])
+
+
+@pytest.mark.parametrize("row", [lambda line: {"text": line}, lambda line: (line, "positif")])
+def test_rows_of_a_table_are_not_taken_for_lists_of_words(row):
+    with pytest.raises(motvec.MotvecError, match=r"Give (its text alone|paths, texts)"):
+        trained(map(row, LINES))

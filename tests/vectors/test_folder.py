@@ -159,3 +159,16 @@ def test_a_damaged_model_raises_only_our_error(model):
             (model / name).write_bytes(whole)
 
     check()
+
+
+def test_an_unknown_text_setting_asks_for_an_upgrade(model):
+    manifest = json.loads((model / "manifest.json").read_bytes())
+    manifest["text"] = {"rules": "french", "version": 1, "lowercase": True, "lemmas": True}
+    (model / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(MotvecError, match=r"text setting 'lemmas'\. Upgrade motvec"):
+        motvec.load(model)
+
+
+def test_a_folder_named_like_a_vector_file_gets_a_warning(model, tmp_path, caplog):
+    motvec.load(model).save(tmp_path / "vectors.bin")
+    assert "vectors.bin is a model folder" in caplog.text

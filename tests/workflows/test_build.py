@@ -1,3 +1,4 @@
+import json
 import re
 from html import unescape
 
@@ -79,6 +80,8 @@ def test_build_resumes_where_it_stopped(sources, tmp_path, monkeypatch):
             motvec.build(sources, out, **SMALL)
     corpus_alone = stamps(out)
     assert list(corpus_alone) == ["00000.jsonl.gz"]
+    with pytest.raises(motvec.FileError, match="has no model yet"):
+        motvec.load(out)
 
     motvec.build(sources, out, **SMALL).report.unlink()
     finished = stamps(out)
@@ -111,3 +114,23 @@ def test_the_output_may_lie_among_the_sources(sources):
     first = motvec.build(sources, sources / "out", **SMALL).corpus.summary
     assert motvec.build(sources, sources / "out", **SMALL).corpus.summary == first
     assert first["dropped"]["motvec output"] == 1
+
+
+def test_a_mistaken_source_changes_nothing(sources, tmp_path):
+    made = motvec.build(sources, tmp_path / "out", **SMALL)
+    before = stamps(tmp_path / "out")
+    with pytest.raises(motvec.FileError, match=r"other text \(sources\).*--overwrite"):
+        motvec.build(topics.write(tmp_path / "autre.txt", seed=1), tmp_path / "out", **SMALL)
+    assert stamps(tmp_path / "out") == before
+    manifest = json.loads((made.corpus.path / "manifest.json").read_bytes())
+    assert made.vectors.info()["training"]["corpus"] == manifest["fingerprint"]
+
+
+def test_paths_may_start_at_home(sources, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(sources)
+    motvec.build("~/sources", "~/out", **SMALL).corpus.export("~/texte.txt")
+    motvec.train(["~/texte.txt"], "~/model", **SMALL)
+    motvec.load("~/out").save("~/copy")
+    made = {path.name for path in tmp_path.iterdir()}
+    assert made == {"sources", "out", "texte.txt", "model", "copy"}

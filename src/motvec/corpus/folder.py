@@ -1,6 +1,5 @@
 """`Corpus`: a finished corpus folder, as docs/formats.md describes it."""
 
-import os
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
@@ -11,6 +10,7 @@ from motvec import progress
 from motvec.corpus.records import Document
 from motvec.errors import FileError
 from motvec.folders import read_manifest, within_build
+from motvec.paths import AnyPath, user_path
 from motvec.streams import create, open_bytes
 from motvec.text.french import rejoin
 from motvec.text.tokenizer import Tokenizer
@@ -22,8 +22,8 @@ CACHE = "cache"
 class Corpus:
     """Clean French documents on disk. Iterating gives each as a `Document`."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = within_build(Path(path), "corpus")
+    def __init__(self, path: AnyPath) -> None:
+        self.path = within_build(user_path(path), "corpus")
         self._manifest = read_manifest(self.path, "corpus")
 
     @property
@@ -51,15 +51,16 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<Corpus: {len(self):,} documents, {self.summary['words']:,} words>"
 
-    def export(
-        self, path: str | os.PathLike[str], *, tokenized: bool = False, keep_case: bool = False
-    ) -> None:
+    def export(self, path: AnyPath, *, tokenized: bool = False, keep_case: bool = False) -> None:
         """Write plain text, with a blank line between documents.
 
         `tokenized` writes lines of tokens and no blank ones, as gensim and fastText take them.
         """
         tokens_of = lru_cache(1 << 20)(Tokenizer(lowercase=not keep_case).__call__)
-        with create(Path(path)) as file, progress.task("Exporting", len(self), "docs") as advance:
+        with (
+            create(user_path(path)) as file,
+            progress.task("Exporting", len(self), "docs") as advance,
+        ):
             for number, document in enumerate(self):
                 if tokenized:
                     lines = (

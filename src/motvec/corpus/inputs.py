@@ -12,10 +12,10 @@ from motvec.corpus.folder import Corpus
 from motvec.corpus.records import Drop
 from motvec.errors import FileError, MotvecError
 from motvec.folders import kind_of, within_build
+from motvec.paths import AnyPath, user_path
 from motvec.streams import read_head
 
-Source = str | os.PathLike[str]
-Sources = Source | Iterable[Source]
+Sources = AnyPath | Iterable[AnyPath]
 
 
 class Kind(Enum):
@@ -73,11 +73,15 @@ def as_paths(sources: Sources) -> list[Path]:
     if not given:
         raise MotvecError("Give at least one file, folder or corpus.")
     for source in given:
-        if not Path(source).exists():
+        if not os.path.exists(user_path(source)):  # noqa: PTH110 (a name may be too long for Path)
             is_url = re.match(r"https?://", os.fspath(source))
             advice = " motvec reads web archives and saved pages, not addresses." if is_url else ""
             raise FileError(source, f"no such file or folder.{advice}")
-    return [Path(source) for source in given]
+    return [user_path(source) for source in given]
+
+
+def source_name(source: Path) -> str:
+    return _printable(Path(os.path.abspath(source)).name)  # noqa: PTH100 (keeps links' names)
 
 
 def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
@@ -85,7 +89,7 @@ def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
     listing = Listing()
     seen: set[str] = set()
     for source in sources:
-        name = _printable(Path(os.path.abspath(source)).name)  # noqa: PTH100 (keeps links' names)
+        name = source_name(source)
         listing.sources.append(name)
         if kind_of(source) is not None:
             corpus = Corpus(within_build(source, "corpus"))
@@ -113,7 +117,7 @@ def _walk(folder: Path, name: str, skipped: Counter[Drop], walked: set[Path]) ->
         entry_name = f"{name}/{_printable(entry.name)}"
         if entry.name.startswith("."):
             skipped[Drop.HIDDEN] += 1
-        elif not entry.is_dir():
+        elif not entry.is_dir() or not os.access(entry, os.R_OK | os.X_OK):  # reading reports it
             yield Input(entry, entry_name)
         elif kind_of(entry) is not None:
             skipped[Drop.OUTPUT] += 1

@@ -17,6 +17,7 @@ from motvec.corpus.inputs import Listing, Sources, as_paths, list_inputs
 from motvec.corpus.records import Drop
 from motvec.corpus.shards import Shard, write_shards
 from motvec.errors import FileError, MotvecError
+from motvec.paths import AnyPath, user_path
 from motvec.workers import how_many, processes
 
 _SETTINGS = {"extractor": "fast", "language": "fr", "duplicates": ["lines"]}
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 
 def build_corpus(
     sources: Sources,
-    output: str | os.PathLike[str],
+    output: AnyPath,
     *,
     workers: int | None = None,
     overwrite: bool = False,
@@ -36,7 +37,7 @@ def build_corpus(
 
     Run again, it extracts only the inputs that are new or have changed.
     """
-    folder, paths = Path(output), as_paths(sources)
+    folder, paths = user_path(output), as_paths(sources)
     count = how_many("workers", workers)
     if folder.resolve() in [path.resolve() for path in paths]:
         raise FileError(folder, "a corpus cannot be its own source. Choose another output.")
@@ -69,6 +70,7 @@ def build_corpus(
             ],
         }
         folders.write_manifest(folder, "corpus", manifest)
+    log.info("The corpus now holds %s words.", f"{sum(shard.words for shard in shards):,}")
     return Corpus(folder)
 
 

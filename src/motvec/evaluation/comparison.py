@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,19 @@ from motvec.evaluation import analogies
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pairs import read_pairs, score_pairs
 from motvec.evaluation.questions import probe_questions, read_questions
+from motvec.paths import AnyPath, user_path
 from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
 
-File = str | os.PathLike[str]
-Model = Vectors | File
+Model = Vectors | AnyPath
 
 
 def evaluate(
     models: Model | Iterable[Model] | Mapping[str, Model],
     *,
-    analogy: File | None = None,
-    pairs: File | Iterable[File] = (),
-    classify: File | None = None,
+    analogy: AnyPath | None = None,
+    pairs: AnyPath | Iterable[AnyPath] = (),
+    classify: AnyPath | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
     restrict: int = RESTRICT,
@@ -45,23 +44,23 @@ class Exam:
 
     def __init__(
         self,
-        analogy: File | None = None,
-        pairs: File | Iterable[File] = (),
-        classify: File | None = None,
+        analogy: AnyPath | None = None,
+        pairs: AnyPath | Iterable[AnyPath] = (),
+        classify: AnyPath | None = None,
         text_column: str | None = None,
         label_column: str | None = None,
         restrict: int = RESTRICT,
     ) -> None:
         require_whole("restrict", restrict, 1)
-        self._restrict = restrict
-        self._questions = read_questions(Path(analogy)) if analogy else probe_questions()
+        self._restrict = int(restrict)
+        self._questions = read_questions(user_path(analogy)) if analogy else probe_questions()
         files = [pairs] if isinstance(pairs, str | os.PathLike) else pairs
-        self._pairs = [read_pairs(Path(file)) for file in files]
+        self._pairs = [read_pairs(user_path(file)) for file in files]
         self._tasks = []
         if classify:
             from motvec.evaluation.labelled import read_tasks
 
-            self._tasks = read_tasks(Path(classify), text_column, label_column)
+            self._tasks = read_tasks(user_path(classify), text_column, label_column)
 
     def score(self, named: list[tuple[str, Vectors]]) -> dict[str, Any]:
         models = [model for _, model in named]

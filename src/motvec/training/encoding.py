@@ -7,10 +7,13 @@ keeps its encoded text in its cache.
 import json
 import os
 import shutil
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, field, replace
+from io import FileIO
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -18,7 +21,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from xxhash import xxh3_128
 
-from motvec.corpus.folder import CACHE
+from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
 from motvec.training.compiling import compiled
@@ -41,21 +44,24 @@ Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the i
 @dataclass(frozen=True, kw_only=True)
 class Encoded:
     folder: Path
+    # Held open, since another run may replace the cache. Not memory-mapped, since the pages would
+    # count as the process's own.
+    ids: FileIO
     spans: Spans
     counts: NDArray[np.int64]  # by id
     skipped: dict[str, int]
     fingerprint: str  # of the words in their lines, however they were stored
+    _reading: Lock = field(default_factory=Lock)
 
     def read(self, spans: Spans) -> Ids:
         """The ids of these spans, with a line break after each."""
         ends = np.cumsum(spans[:, 1] - spans[:, 0] + 1)
         ids = np.full(ends[-1], LINE_BREAK, np.int32)
-        # Not memory-mapped: the pages would count as the process's own.
-        with (self.folder / _IDS).open("rb", buffering=0) as file:
+        with self._reading:
             for (start, stop), end in zip(spans.tolist(), ends.tolist(), strict=True):
-                file.seek(start * _ID_BYTES)
+                self.ids.seek(start * _ID_BYTES)
                 place = ids[end - 1 - (stop - start) : end - 1]
-                if file.readinto(place.data) != place.nbytes:
+                if self.ids.readinto(place.data) != place.nbytes:
                     raise FileError(self.folder, "this cache is cut short. Delete it.")
         return ids
 
@@ -87,34 +93,57 @@ class Encoded:
         return {**self.skipped, **({"too long": too_long} if too_long else {})}
 
 
-def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Encoded:
-    """Encode the text in `scratch`, or in its corpus's cache if it is not there already."""
-    if text.corpus is None or not os.access(text.corpus.path, os.W_OK):
+@contextmanager
+def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Iterator[Encoded]:
+    """Encode the text in its corpus's cache, unless it is there already, or else in `scratch`."""
+    encoded = _cached(text, tokenizer, text.corpus) if text.corpus else None
+    if encoded is None:
         _write(text, tokenizer, scratch)
-        return _open(scratch)
-    cache = text.corpus.path / CACHE / "ids"
-    edition = f"{VERSION}-{text.corpus._manifest['fingerprint']}"
+        encoded = _open(scratch)
+    with encoded.ids:
+        yield encoded
+
+
+def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus) -> Encoded | None:
+    cache = corpus.path / CACHE / "ids"
+    edition = f"{VERSION}-{corpus._manifest['fingerprint']}"
     folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    if not os.access(nearest, os.W_OK):  # a colleague's corpus, say
+        return _open_if_whole(folder)
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache.with_suffix(".lock")):  # two presets may be started at once
-        with suppress(OSError, ValueError, EOFError):  # never finished, or lost in a power cut
-            return _open(folder)
+        if encoded := _open_if_whole(folder):
+            return encoded
         for stale in [folder, *(entry for entry in cache.iterdir() if entry.name != edition)]:
             shutil.rmtree(stale, ignore_errors=True)
         _write(text, tokenizer, folder)
         return _open(folder)
 
 
+def _open_if_whole(folder: Path) -> Encoded | None:
+    try:
+        return _open(folder)
+    except (OSError, ValueError):  # never finished, or lost in a power cut
+        return None
+
+
 def _open(folder: Path) -> Encoded:
+    summary = json.loads((folder / _SUMMARY).read_bytes())
+    if summary.pop("sizes") != _sizes(folder):
+        raise ValueError(f"a file of {folder} is cut short")
     cuts = np.load(folder / _CUTS)
-    if (folder / _IDS).stat().st_size != cuts[-1] * _ID_BYTES:
-        raise ValueError(f"{folder / _IDS} is cut short")
     return Encoded(
         folder=folder,
         spans=np.column_stack([cuts[:-1], cuts[1:]]),
         counts=np.load(folder / _COUNTS),
-        **json.loads((folder / _SUMMARY).read_bytes()),
+        ids=(folder / _IDS).open("rb", buffering=0),
+        **summary,
     )
+
+
+def _sizes(folder: Path) -> list[int]:
+    return [(folder / name).stat().st_size for name in (_IDS, _WORDS, _COUNTS, _CUTS)]
 
 
 def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
@@ -122,29 +151,25 @@ def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
     counts = np.zeros(FIRST_WORD, np.int64)
     cuts = [np.zeros(1, np.int64)]
     digest = xxh3_128()
-    size = last_cut = undecodable = 0
-
-    def number(block: str) -> tuple[Ids, int]:
-        return numbering(block), block.count("\ufffd")
+    size = last_cut = 0
 
     folder.mkdir(parents=True, exist_ok=True)
     # This thread reads, since a user's generator may be bound to it; another does the numbering.
     with ThreadPoolExecutor(1) as executor, (folder / _IDS).open("wb") as file:
-        for ids, faults in Pool(executor).map(number, text.blocks):
+        for ids in Pool(executor).map(numbering, text.blocks):
             counts = with_room(counts, numbering.words.size)
             fresh = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
             found, last_cut = _tally(ids, counts, size, last_cut, fresh)
             cuts.append(fresh[:found])
             file.write(ids.data)
             digest.update(ids.data)
-            size, undecodable = size + len(ids), undecodable + faults
+            size += len(ids)
     spellings = numbering.words.spellings(0)
     digest.update(spellings)
     (folder / _WORDS).write_bytes(spellings)
     np.save(folder / _COUNTS, counts[: numbering.words.size])
     np.save(folder / _CUTS, np.unique(np.concatenate([*cuts, [size]])))
-    text.skipped["undecodable characters"] += undecodable
-    summary = {"skipped": +text.skipped, "fingerprint": digest.hexdigest()}
+    summary = {"skipped": text.skipped, "fingerprint": digest.hexdigest(), "sizes": _sizes(folder)}
     (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
 
 

@@ -1,7 +1,6 @@
 """`train`: encode the text, choose the vocabulary, run the epochs, keep the record."""
 
 import logging
-import os
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 
 from motvec import folders
 from motvec.errors import FileError, MotvecError
+from motvec.paths import AnyPath, user_path
 from motvec.training.encoding import Encoded, encode
 from motvec.training.interning import FIRST_WORD
 from motvec.training.schedule import Trainer
@@ -25,13 +25,14 @@ from motvec.vectors.queries import Vectors
 from motvec.workers import how_many
 
 _FEW_WORDS = 500_000
+_UNTAUGHT = 0.9  # of the loss of untrained vectors
 
 log = logging.getLogger(__name__)
 
 
 def train(
     sources: Material,
-    output: str | os.PathLike[str] | None = None,
+    output: AnyPath | None = None,
     *,
     threads: int | None = None,
     overwrite: bool = False,
@@ -46,41 +47,48 @@ def train(
     if text.is_tokenized:
         settings = replace(settings, tokenized=True)
     if output is None:
-        with TemporaryDirectory(prefix="motvec-") as temporary:
-            encoded = encode(text, settings.tokenizer, Path(temporary))
+        with (
+            TemporaryDirectory(prefix="motvec-") as scratch,
+            encode(text, settings.tokenizer, Path(scratch)) as encoded,
+        ):
             return Vectors._of(_fit(text, encoded, settings, count))
-    folder = Path(output)
+    folder = user_path(output)
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
-        if not overwrite:
-            require_same_settings(folder, settings)
+        kept = None if overwrite else finished
+        if kept:
+            require_same(folder, settings)
         try:
-            encoded = encode(text, settings.tokenizer, folder / model_folder.SCRATCH / "text")
-            if not finished or overwrite:
-                model_folder.write(_fit(text, encoded, settings, count), folder)
-            elif finished["training"]["fingerprint"] == encoded.fingerprint:
-                log.info("The model is up to date.")
+            with encode(text, settings.tokenizer, folder / model_folder.SCRATCH) as encoded:
+                if kept and kept["training"]["fingerprint"] != encoded.fingerprint:
+                    raise _taken(folder, "trained on other text")
+                contents = None if kept else _fit(text, encoded, settings, count)
+            if contents:
+                model_folder.write(contents, folder)
             else:
-                raise _taken(folder, "trained on other text")
+                log.info("The model is up to date.")
         finally:
             shutil.rmtree(folder / model_folder.SCRATCH, ignore_errors=True)
     return load(folder)
 
 
-def require_same_settings(folder: Path, settings: Settings) -> None:
-    """Refuse to go on if this folder holds a finished model that was made otherwise."""
+def require_same(folder: Path, settings: Settings, sources: list[str] | None = None) -> None:
+    """Refuse to go on if a finished model here had other settings, or a source not among these."""
     try:
         training = folders.read_manifest(folder, "model")["training"]
     except FileError:  # nothing finished is here, or `claim` will say what is
         return
     if not training:
         raise _taken(folder, "made by another tool")
+    before = asdict(Settings()) | training["settings"]  # a setting may be newer than the model
     changes = [
-        f"{name.replace('_', ' ')} {before}, not {value}"
+        f"{name.replace('_', ' ')} {before[name]}, not {value}"
         for name, value in asdict(settings).items()
-        if name != "preset" and (before := training["settings"].get(name)) != value
+        if name != "preset" and before[name] != value
     ]
     if changes:
         raise _taken(folder, f"trained with {'; '.join(changes)}")
+    if sources and (gone := [name for name in training["sources"] if name not in sources]):
+        raise _taken(folder, f"trained on other text ({', '.join(gone)})")
 
 
 def _taken(folder: Path, how: str) -> FileError:
@@ -93,11 +101,19 @@ def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Cont
     vocabulary = choose_vocabulary(encoded, settings)
     text_words = int(encoded.counts[FIRST_WORD:].sum())
     log.info("%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}")
+    if text_words < (settings.max_words or 0):
+        log.warning("The text is shorter than --max-words, so all of it is used.")
     for reason, count in encoded.dropped.items():
         log.warning("Left out: %s: %s.", reason, f"{count:,}")
     trainer = Trainer(encoded, vocabulary, settings, threads)
     tallies = trainer.run()
-    if text_words < _FEW_WORDS:
+    losses = [tally.loss / tally.targets for tally in tallies]
+    if losses[-1] > _UNTAUGHT * settings.untrained_loss:
+        log.warning(
+            "The vectors have learnt next to nothing. They need more text, "
+            "or a higher --epochs, --learning-rate or --sample."
+        )
+    elif text_words < _FEW_WORDS:
         log.warning("This is little text: vectors become useful from a few million words.")
     norms = row_norms(trainer.weights.inputs)
     if not np.isfinite(norms).all():  # on the very last targets, which no loss has seen
@@ -106,11 +122,12 @@ def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Cont
     record: dict[str, Any] = {
         "settings": asdict(settings),
         "sources": text.names,
+        "corpus": text.corpus._manifest["fingerprint"] if text.corpus else None,
         "fingerprint": encoded.fingerprint,
         "text_words": text_words,
         "trained_words": tallies[-1].words,
         "dropped_words": {**({"under the minimum count": rare} if rare else {}), **encoded.dropped},
-        "losses": [tally.loss / tally.targets for tally in tallies],
+        "losses": losses,
     }
     return Contents(
         words=vocabulary.words,

@@ -1,7 +1,6 @@
 """Epochs: the spans in a new order each time, shared among threads, at a falling rate."""
 
 import logging
-import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
@@ -88,8 +87,8 @@ class Trainer:
 
     def _has_diverged(self, loss: float, targets: int) -> bool:
         """Judged on many targets: an odd passage, such as a table of zeros, can cost a lot."""
-        ignorance = (1 + self._settings.negative) * math.log(2)
-        return not loss <= _DIVERGED * ignorance * max(targets, self._least_judged)  # NaN too
+        limit = _DIVERGED * self._settings.untrained_loss * max(targets, self._least_judged)
+        return not loss <= limit  # NaN too
 
     def _jobs(self, epoch: int) -> Iterator[_Job]:
         settings = self._settings

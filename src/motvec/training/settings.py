@@ -1,5 +1,6 @@
 """What decides the vectors that a text gives. The defaults are gensim's, at 300 dimensions."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, get_args
 
@@ -60,7 +61,7 @@ class Settings:
         for name in options.keys() - Options.__optional_keys__:
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"unknown setting {name!r}; the settings are {known}")
-        given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
+        given = {name: _plain(value) for name, value in options.items() if value is not None}
         return cls(**{**PRESETS.get(given.get("preset", ""), {}), **given})
 
     def __post_init__(self) -> None:
@@ -75,16 +76,29 @@ class Settings:
         require_whole("seed", self.seed, 0)
         if self.max_words is not None:
             require_whole("max words", self.max_words, 1)
-        if not (isinstance(self.learning_rate, int | float) and 0 < self.learning_rate < 1e6):
+        if not (type(self.learning_rate) in (int, float) and 0 < self.learning_rate < 1e6):
             raise MotvecError(
                 f"learning rate must be above 0 and under a million, not {self.learning_rate!r}."
             )
-        if not (isinstance(self.sample, int | float) and 0 <= self.sample < 1):
+        if not (type(self.sample) in (int, float) and 0 <= self.sample < 1):
             raise MotvecError(f"sample must be at least 0 and under 1, not {self.sample!r}.")
+        for name in ("tokenized", "keep_case"):
+            if type(value := getattr(self, name)) is not bool:
+                raise MotvecError(f"{name} must be True or False, not {value!r}.")
+
+    @property
+    def untrained_loss(self) -> float:
+        """That of a word and its noise, where every answer is one chance in two."""
+        return (1 + self.negative) * math.log(2)
 
     @property
     def tokenizer(self) -> Tokenizer:
         return WHITESPACE if self.tokenized else Tokenizer(lowercase=not self.keep_case)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, which JSON can hold."""
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 def _require_one_of(name: str, value: object, choices: tuple[str, ...]) -> None:

@@ -1,9 +1,10 @@
 """The text to train on, from files, a corpus or sentences in memory, as blocks of whole words."""
 
+import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -11,19 +12,22 @@ from typing import Any, cast
 
 from motvec import progress
 from motvec.corpus.folder import Corpus
-from motvec.corpus.inputs import Input, Kind, Source, as_paths, kind_of_input, list_inputs
+from motvec.corpus.inputs import Input, Kind, as_paths, kind_of_input, list_inputs
 from motvec.corpus.readers import read_json_lines
 from motvec.corpus.records import Drop
 from motvec.errors import FileError, MotvecError
 from motvec.folders import kind_of
+from motvec.paths import AnyPath, user_path
 from motvec.streams import open_text, text_blocks
 from motvec.text.tokenizer import WHITESPACE
 
-Material = Corpus | Source | Iterable[Corpus | Source] | Iterable[Sequence[str]]
+Material = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 
 _BLOCK_CHARACTERS = 1 << 20
 _PEEK = 100  # items that are looked at to tell sentences from paths
 _LIKE_A_PATH = re.compile(r"\S+|.*\.\w{2,5}")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,23 +44,31 @@ def open_material(material: Material) -> Text:
     items: Iterator[Any] = iter([material] if is_single else cast(Iterable[Any], material))
     first = list(islice(items, _PEEK))
     items = chain(first, items)
-    if is_single or (first and all(map(_is_path, first))):
+    if is_single or (first and _are_paths(first)):
         return _of_paths(as_paths(i.path if isinstance(i, Corpus) else i for i in items))
     is_tokenized = bool(first) and not isinstance(first[0], str)
+    if is_tokenized and 2 * sum(map(_holds_a_sentence, first)) > len(first):
+        raise MotvecError(f"{first[0]!r:.60} is a row, not a list of words. Give its text alone.")
     lines = (_line(item, number, is_tokenized) for number, item in enumerate(items, 1))
     return Text(names=["sentences"], blocks=_gathered(lines), is_tokenized=is_tokenized)
 
 
-def _is_path(item: object) -> bool:
-    if isinstance(item, str):
-        return os.path.exists(item) or bool(_LIKE_A_PATH.fullmatch(item))  # noqa: PTH110 (never raises)
-    return isinstance(item, Corpus | os.PathLike)
+def _are_paths(items: list[Any]) -> bool:
+    """Paths that do not exist must be known too, so that a slip is not trained on as a sentence."""
+    if not all(isinstance(item, str) for item in items):
+        return all(isinstance(item, Corpus | str | os.PathLike) for item in items)
+    missing = [i for i in items if not (i and os.path.exists(user_path(i)))]  # noqa: PTH110
+    return 2 * len(missing) <= len(items) or all(map(_LIKE_A_PATH.fullmatch, missing))
+
+
+def _holds_a_sentence(item: Any) -> bool:
+    return isinstance(item, Sequence) and any(str(token).count(" ") > 2 for token in item)
 
 
 def _line(item: Any, number: int, is_tokenized: bool) -> str:
     if isinstance(item, str) and not is_tokenized:
         return item
-    if is_tokenized and isinstance(item, Iterable) and not isinstance(item, str):
+    if is_tokenized and isinstance(item, Iterable) and not isinstance(item, str | Mapping | Set):
         tokens = list(item)
         if all(isinstance(token, str) for token in tokens):
             return " ".join(t if t.isalpha() else "_".join(WHITESPACE(t)) for t in tokens)
@@ -109,14 +121,30 @@ def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[s
     with progress.task("Reading words", total, "B") as advance:
         for item, kind in inputs:
             if kind is Kind.JSON_LINES:
-                yield from _gathered(_texts_of_rows(item.path, skipped, advance))
-                continue
-            with open_text(item.path, advance) as file:
-                block = "\n"
-                for block in text_blocks(file, _BLOCK_CHARACTERS):
-                    yield block
-            if not block.endswith("\n"):
-                yield "\n"
+                blocks = _gathered(_texts_of_rows(item.path, skipped, advance))
+            else:
+                blocks = _blocks_of_text(item.path, advance)
+            faults = 0
+            for block in blocks:
+                faults += block.count("\ufffd")
+                yield block
+            if faults:
+                skipped["undecodable characters"] += faults
+                log.warning(
+                    "%s: undecodable characters (%d) cut the words that they stand in. "
+                    "If there are many, save the whole file as UTF-8.",
+                    item.path,
+                    faults,
+                )
+
+
+def _blocks_of_text(path: Path, advance: progress.Advance) -> Iterator[str]:
+    block = "\n"
+    with open_text(path, advance) as file:
+        for block in text_blocks(file, _BLOCK_CHARACTERS):
+            yield block
+    if not block.endswith("\n"):
+        yield "\n"
 
 
 def _texts_of_rows(path: Path, skipped: Counter[str], advance: progress.Advance) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The model folder, as docs/formats.md describes it."""
 
+import logging
 import shutil
-from dataclasses import asdict
+from copy import deepcopy
+from dataclasses import asdict, fields
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -25,6 +27,8 @@ _COUNTS = "counts.npy"
 _OUTPUTS = "training/outputs.npy"
 _CARD = "card.md"
 
+log = logging.getLogger(__name__)
+
 
 def describe(contents: Contents) -> dict[str, Any]:
     return {
@@ -33,8 +37,8 @@ def describe(contents: Contents) -> dict[str, Any]:
         "dtype": contents.matrix.dtype.name,
         "has_counts": contents.counts is not None,
         "text": asdict(contents.tokenizer) if contents.tokenizer else None,
-        "training": contents.training,
-        "repairs": contents.repairs,
+        "training": deepcopy(contents.training),
+        "repairs": dict(contents.repairs),
     }
 
 
@@ -52,7 +56,7 @@ def read(folder: Path) -> Contents:
             matrix=_mapped(folder / _VECTORS, (size, dim)),
             norms=_mapped(folder / _NORMS, (size,)),
             counts=_mapped(folder / _COUNTS, (size,), "<i8") if manifest["has_counts"] else None,
-            tokenizer=Tokenizer(**manifest["text"]) if manifest["text"] else None,
+            tokenizer=_tokenizer(manifest["text"], folder) if manifest["text"] else None,
             training=manifest["training"],
             outputs=_mapped(folder / _OUTPUTS, (size, dim)) if has_outputs else None,
             repairs=manifest["repairs"],
@@ -61,7 +65,18 @@ def read(folder: Path) -> Contents:
         raise FileError(folder, f"this model is damaged: {error}. Copy it again.") from error
 
 
+def _tokenizer(settings: dict[str, Any], folder: Path) -> Tokenizer:
+    """A text setting cannot be ignored: queries would be cut otherwise than the training text."""
+    if unknown := sorted(set(settings) - {field.name for field in fields(Tokenizer)}):
+        raise FileError(
+            folder, f"this model needs the text setting {unknown[0]!r}. Upgrade motvec."
+        )
+    return Tokenizer(**settings)
+
+
 def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
+    if folder.suffix in (".bin", ".vec", ".txt"):
+        log.warning("%s is a model folder. For a file, ask for a word2vec format.", folder)
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
         if finished and not overwrite:
             if _same(read(folder), contents):

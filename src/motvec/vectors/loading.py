@@ -1,17 +1,15 @@
 """Open whatever can stand as a model."""
 
-import os
-from pathlib import Path
-
 from motvec.errors import FileError
 from motvec.folders import within_build
+from motvec.paths import AnyPath, user_path
 from motvec.vectors import folder
 from motvec.vectors.queries import Vectors
 
 
-def load(path: str | os.PathLike[str]) -> Vectors:
+def load(path: AnyPath) -> Vectors:
     """Open a model folder (memory-mapped), or read a word2vec or GloVe file."""
-    path = Path(path)
+    path = user_path(path)
     if not path.exists():
         raise FileError(path, "no such model folder or vector file.")
     if path.is_dir():

@@ -1,16 +1,15 @@
 """`Vectors`: a model, and the questions that it answers."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError, UnknownWordError, require_whole
+from motvec.paths import AnyPath, user_path
 from motvec.vectors import folder
 from motvec.vectors.contents import Contents, Floats, row_norms, unit
 from motvec.vectors.defaults import TOP, Format
@@ -128,18 +127,18 @@ class Vectors:
 
     def save(
         self,
-        path: str | os.PathLike[str],
+        path: AnyPath,
         *,
         format: Format = "motvec",
         overwrite: bool = False,
     ) -> None:
         """Write a model folder, or a file for other tools. `overwrite` concerns folders."""
         if format == "motvec":
-            folder.save(self._contents, Path(path), overwrite=overwrite)
+            folder.save(self._contents, user_path(path), overwrite=overwrite)
         else:
             from motvec.vectors import writing
 
-            writing.write(self._contents, Path(path), format)
+            writing.write(self._contents, user_path(path), format)
 
     def _nearest(self, query: Floats, top: int, but: list[str]) -> list[Neighbour]:
         require_whole("top", top, 1)

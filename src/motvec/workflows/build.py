@@ -9,11 +9,12 @@ from typing import Any, Unpack
 from motvec import folders
 from motvec.atomic import write_text
 from motvec.corpus.folder import Corpus
-from motvec.corpus.inputs import Sources, as_paths
+from motvec.corpus.inputs import Sources, as_paths, source_name
 from motvec.corpus.pipeline import build_corpus
-from motvec.evaluation.comparison import Exam, File
+from motvec.evaluation.comparison import Exam
 from motvec.evaluation.defaults import RESTRICT
-from motvec.training.pipeline import require_same_settings, train
+from motvec.paths import AnyPath, user_path
+from motvec.training.pipeline import require_same, train
 from motvec.training.settings import Options, Settings
 from motvec.vectors.queries import Vectors
 from motvec.workers import how_many
@@ -34,13 +35,13 @@ class Build:
 
 def build(
     sources: Sources,
-    output: str | os.PathLike[str],
+    output: AnyPath,
     *,
     workers: int | None = None,
     threads: int | None = None,
-    analogy: File | None = None,
-    pairs: File | Iterable[File] = (),
-    classify: File | None = None,
+    analogy: AnyPath | None = None,
+    pairs: AnyPath | Iterable[AnyPath] = (),
+    classify: AnyPath | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
     restrict: int = RESTRICT,
@@ -49,14 +50,14 @@ def build(
 ) -> Build:
     """Run `build_corpus`, `train` and `evaluate`. Run again, it skips the stages that are done."""
     # Whatever can be refused is refused now, and not after an hour's work.
-    folder, paths, settings = Path(output), as_paths(sources), Settings.of(options)
+    folder, paths, settings = user_path(output), as_paths(sources), Settings.of(options)
     how_many("workers", workers)
     how_many("threads", threads)
     exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
     model = folder / "model"
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
-            require_same_settings(model, settings)
+            require_same(model, settings, [source_name(path) for path in paths])
         corpus = build_corpus(paths, folder / "corpus", workers=workers, overwrite=overwrite)
         vectors = train(corpus, model, threads=threads, overwrite=overwrite, **options)
         scores = exam.score([(os.fspath(model), vectors)])
