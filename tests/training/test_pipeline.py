@@ -181,3 +181,15 @@ def test_a_run_that_is_not_what_it_seems_gets_a_warning(caplog, options, warning
     assert warning not in caplog.text
     motvec.train(topics.sentences(), **SMALL, **options)
     assert warning in caplog.text
+
+
+def test_the_rate_falls_without_a_jump_from_its_first_value_to_its_last(monkeypatch):
+    rates = []
+    kernel = schedule.train_cbow
+    monkeypatch.setattr(schedule, "train_cbow", lambda *a: rates.append(a[3]) or kernel(*a))
+    motvec.train(topics.sentences(), threads=1, **SMALL)
+    starts, ends = np.array(rates).T
+    assert (starts[0], ends[-1]) == pytest.approx((0.025, 0.0001))
+    assert starts[1:] == pytest.approx(ends[:-1])
+    assert (ends < starts).all()
+    assert (starts + ends).mean() / 2 == pytest.approx(0.6 * 0.025, rel=0.02)

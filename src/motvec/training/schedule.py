@@ -22,6 +22,7 @@ from motvec.workers import Pool
 _JOB_SPANS = 256  # the lines of these are shuffled together
 _LEAST_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
 _FINAL_RATE = 0.004  # of the first; gensim goes from 0.025 to 0.0001
+_DECAY_POWER = 1.5  # gives the mean rate that gensim really uses: see docs/training.md
 _DIVERGED = 3  # times the loss of untrained vectors
 _LEAST_JUDGED = 1_000_000  # targets
 
@@ -97,7 +98,7 @@ class Trainer:
 
         def rate(span: int) -> float:
             done = (epoch + min(1, span / len(spans))) / settings.epochs
-            return settings.learning_rate * (1 - done * (1 - _FINAL_RATE))
+            return settings.learning_rate * (1 - done**_DECAY_POWER * (1 - _FINAL_RATE))
 
         for start in range(0, len(spans), size):
             rates = rate(start), rate(start + size)
