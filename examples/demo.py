@@ -60,7 +60,8 @@ def main() -> None:
     motvec("build", str(TEXT), "-o", out, "--dim", "100", "--window", "10", "--epochs", "15")
     for word in ("fromage", "voiture", "tristesse"):
         motvec("similar", model, word, "--top", "5")
-    motvec("analogy", model, "homme", "roi", "femme", "--top", "3")
+    for words in (("père", "mère", "oncle"), ("chat", "chats", "cheval")):
+        motvec("analogy", model, *words, "--top", "3")
     print(f"\nOpen {out}/report.html, or ask on: .venv/bin/motvec similar {model} chat")
 
 
