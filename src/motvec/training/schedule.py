@@ -1,6 +1,7 @@
 """Epochs: the spans in a new order each time, shared among threads, at a falling rate."""
 
 import logging
+import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
@@ -98,7 +99,7 @@ class Trainer:
 
         def rate(span: int) -> float:
             done = (epoch + min(1, span / len(spans))) / settings.epochs
-            return settings.learning_rate * (1 - done**_DECAY_POWER * (1 - _FINAL_RATE))
+            return settings.learning_rate * (1 - math.pow(done, _DECAY_POWER) * (1 - _FINAL_RATE))
 
         for start in range(0, len(spans), size):
             rates = rate(start), rate(start + size)
