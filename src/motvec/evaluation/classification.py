@@ -59,7 +59,10 @@ def _cross_validate(
     predicted = np.empty_like(labels)
     accuracies = []
     inner = StratifiedKFold(3, shuffle=True, random_state=0)
-    search = GridSearchCV(LogisticRegression(max_iter=1000), {"C": strengths}, cv=inner)
+    regression = LogisticRegression(max_iter=1000)
+    has_alpha = "alpha" in regression.get_params()  # scikit-learn 1.10 puts it in place of C
+    grid = {"alpha": [1 / c for c in strengths]} if has_alpha else {"C": strengths}
+    search = GridSearchCV(regression, grid, cv=inner)
     pipeline = make_pipeline(prepare, search)
     with threadpool_limits(1):  # on matrices this small, threads only wait for each other
         for taught, tested in _folds(task):
