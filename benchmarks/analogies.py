@@ -6,14 +6,11 @@ on that one call.
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import motvec
-from measuring import MOTVEC, machine, run
-
-PEER = [sys.executable, Path(__file__).with_name("gensim_peer.py")]
+from measuring import MOTVEC, PEER, machine, run
 
 
 def main() -> None:

@@ -7,12 +7,14 @@ import sys
 import time
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 from llvmlite.binding import get_host_cpu_name
 
 MOTVEC = [sys.executable, "-m", "motvec"]
+PEER = [sys.executable, Path(__file__).with_name("gensim_peer.py")]
 
 _SLOW_THE_PEER = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _SAMPLE_SECONDS = 0.1

@@ -9,7 +9,6 @@ import argparse
 import json
 import random
 import shutil
-import sys
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -17,9 +16,7 @@ from tempfile import TemporaryDirectory
 from xopen import xopen
 
 import motvec
-from measuring import MOTVEC, Run, machine, run
-
-PEER = [sys.executable, Path(__file__).with_name("gensim_peer.py")]
+from measuring import MOTVEC, PEER, Run, machine, run
 
 
 def write_tokens(corpus: Path, path: Path) -> None:

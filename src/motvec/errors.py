@@ -1,6 +1,6 @@
 """The exceptions whose messages are written for users: the value, the cause, the next step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 
 
@@ -31,6 +31,11 @@ class UnknownWordError(MotvecError, KeyError):
     def __str__(self) -> str:
         hint = f" Did you mean: {', '.join(self.suggestions)}?" if self.suggestions else ""
         return f"{self.word!r} is not in the vocabulary.{hint}"
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    """Such as `empty: 2, not French: 1,204`."""
+    return ", ".join(f"{reason}: {count:,}" for reason, count in counts.items())
 
 
 def require_whole(name: str, value: object, least: int, most: int | None = None) -> None:

@@ -19,6 +19,10 @@ RawSources = Annotated[
     ),
 ]
 OutputFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
+OutputFile = Annotated[
+    Path,
+    Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .xz, .zst..."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace a finished model, or write among other files.")

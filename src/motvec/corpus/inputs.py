@@ -11,7 +11,7 @@ from pathlib import Path
 from motvec.corpus.folder import Corpus
 from motvec.corpus.records import Drop
 from motvec.errors import FileError, MotvecError
-from motvec.folders import kind_of, within_build
+from motvec.folders import kind_of
 from motvec.paths import AnyPath, user_path
 from motvec.streams import read_head
 
@@ -84,7 +84,7 @@ def source_name(source: Path) -> str:
     return _printable(Path(os.path.abspath(source)).name)  # noqa: PTH100 (keeps links' names)
 
 
-def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
+def list_inputs(sources: list[Path]) -> Listing:
     """The files under the sources, in a fixed order, each once however often it is named."""
     listing = Listing()
     seen: set[str] = set()
@@ -92,10 +92,7 @@ def list_inputs(sources: list[Path], output: Path | None = None) -> Listing:
         name = source_name(source)
         listing.sources.append(name)
         if kind_of(source) is not None:
-            corpus = Corpus(within_build(source, "corpus"))
-            if output and corpus.path.resolve() == output.resolve():
-                raise FileError(source, "a corpus cannot be its own source.")
-            found = [Input(shard, name) for shard in corpus.shards]
+            found = [Input(shard, name) for shard in Corpus(source).shards]
         elif source.is_dir():
             found = list(_walk(source, name, listing.skipped, set()))
         elif source.is_file():

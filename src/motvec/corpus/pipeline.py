@@ -16,7 +16,7 @@ from motvec.corpus.folder import CACHE, SHARDS, Corpus
 from motvec.corpus.inputs import Listing, Sources, as_paths, list_inputs
 from motvec.corpus.records import Drop
 from motvec.corpus.shards import Shard, write_shards
-from motvec.errors import FileError, MotvecError
+from motvec.errors import FileError, MotvecError, listed
 from motvec.paths import AnyPath, user_path
 from motvec.workers import how_many, processes
 
@@ -39,10 +39,10 @@ def build_corpus(
     """
     folder, paths = user_path(output), as_paths(sources)
     count = how_many("workers", workers)
-    if folder.resolve() in [path.resolve() for path in paths]:
+    if folder.resolve() in [folders.within_build(path, "corpus").resolve() for path in paths]:
         raise FileError(folder, "a corpus cannot be its own source. Choose another output.")
     with folders.claim(folder, "corpus", overwrite=overwrite) as finished:
-        listing = list_inputs(paths, folder)
+        listing = list_inputs(paths)
         inputs = {cache_key(item): item for item in listing.inputs}
         fingerprint = _digest([_SETTINGS, list(inputs), listing.skipped])
         is_current = finished is not None and finished["inputs"] == fingerprint
@@ -103,7 +103,7 @@ def _summary(listing: Listing, extracted: list[Extracted], shards: list[Shard]) 
 def _nothing_left(summary: dict[str, Any]) -> str:
     if not summary["records"]:
         return "No French text was found: the sources hold no files."
-    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in summary["dropped"].items())
+    reasons = listed(summary["dropped"])
     damage = "".join(f"\n{item['path']}: {item['cause']}" for item in summary["damaged"])
     return f"No French text was found. Records read: {summary['records']:,} ({reasons}).{damage}"
 

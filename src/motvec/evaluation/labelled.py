@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from motvec.corpus.inputs import Kind, kind_of_input, list_inputs
-from motvec.errors import FileError
+from motvec.errors import FileError, listed
 from motvec.evaluation.tables import Row, read_rows
 from motvec.streams import read_text
 from motvec.text.spelling import bare, loose
@@ -67,8 +67,7 @@ def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
             dropped["conflicting labels"] += len(labels)
     sizes = Counter(kept.values())
     if len(sizes) < 2:
-        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in (+dropped).items())
-        left_out = f" Left out: {reasons}." if reasons else ""
+        left_out = f" Left out: {listed(+dropped)}." if +dropped else ""
         cause = f"classifying needs two classes or more; found {len(sizes)}.{left_out}"
         raise FileError(path, cause)
     label, size = sizes.most_common()[-1]

@@ -73,7 +73,7 @@ class Encoded:
 
     def portion(self, words: int, seed: int) -> "Encoded":
         """Spans drawn at random that hold exactly this many words, or all of them."""
-        if words >= self.counts[FIRST_WORD:].sum():
+        if words >= self.text_words:
             return self
         spans = np.random.default_rng(seed).permutation(self.spans)
         counts = np.zeros_like(self.counts)
@@ -86,6 +86,10 @@ class Encoded:
             np.add.at(counts, ids, 1)
             words, taken = max(0, words - len(places)), taken + 1
         return replace(self, spans=spans[:taken], counts=counts)
+
+    @property
+    def text_words(self) -> int:
+        return int(self.counts[FIRST_WORD:].sum())
 
     @property
     def dropped(self) -> dict[str, int]:

@@ -13,7 +13,6 @@ from motvec import folders
 from motvec.errors import FileError, MotvecError
 from motvec.paths import AnyPath, user_path
 from motvec.training.encoding import Encoded, encode
-from motvec.training.interning import FIRST_WORD
 from motvec.training.schedule import Trainer
 from motvec.training.settings import Options, Settings
 from motvec.training.sources import Material, Text, open_material
@@ -99,7 +98,7 @@ def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Cont
     if settings.max_words:
         encoded = encoded.portion(settings.max_words, settings.seed)
     vocabulary = choose_vocabulary(encoded, settings)
-    text_words = int(encoded.counts[FIRST_WORD:].sum())
+    text_words = encoded.text_words
     log.info("%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}")
     if text_words < (settings.max_words or 0):
         log.warning("The text is shorter than --max-words, so all of it is used.")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from motvec.errors import listed
+
 
 def facts(info: dict[str, Any]) -> dict[str, str]:
     """A model's description in words, for the card, the report and `motvec info`."""
@@ -18,11 +20,11 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
         rows["Sources"] = ", ".join(training["sources"])
         rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
         if training["dropped_words"]:
-            rows["Left out"] = _listed(training["dropped_words"])
+            rows["Left out"] = listed(training["dropped_words"])
         rows["Settings"] = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in settings.items())
         rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
     if info["repairs"]:
-        rows["Mended on reading"] = _listed(info["repairs"])
+        rows["Mended on reading"] = listed(info["repairs"])
     return rows
 
 
@@ -45,7 +47,3 @@ vectors.similar("maison")
 A word has one vector for all its senses. The vectors reflect their sources, prejudices
 included, and the vocabulary may hold names from them.
 """
-
-
-def _listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in counts.items())

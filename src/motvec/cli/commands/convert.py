@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -12,10 +11,7 @@ from motvec.vectors.defaults import Format
 
 def convert(
     model: flags.Model,
-    output: Annotated[
-        Path,
-        Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .xz, .zst..."),
-    ],
+    output: flags.OutputFile,
     format: Annotated[Format, Option(help="`motvec` makes a folder, which opens at once.")],
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,10 +10,7 @@ from motvec.cli.status import tell
 
 def export(
     corpus: Annotated[str, Argument(metavar="CORPUS", help="A folder made by corpus or build.")],
-    output: Annotated[
-        Path,
-        Option("--output", "-o", metavar="FILE", help="Compressed if it ends in .gz, .xz, .zst..."),
-    ],
+    output: flags.OutputFile,
     tokenized: Annotated[
         bool, Option("--tokenized", help="Write tokens, as gensim and fastText take them.")
     ] = False,
