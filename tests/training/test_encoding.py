@@ -10,7 +10,7 @@ import motvec
 import topics
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.training import numbering
-from motvec.training.encoding import MAX_SPAN_IDS, encode
+from motvec.training.encoding import MAX_SPAN_IDS, encode, rewrite
 from motvec.training.interning import FIRST_WORD, LINE_BREAK
 from motvec.training.sources import open_material
 
@@ -100,3 +100,20 @@ def test_a_corpus_that_cannot_be_written_in_is_encoded_elsewhere(encoded, tmp_pa
     monkeypatch.setattr(os, "access", lambda path, _: path != corpus.path / "cache")
     assert encoded(corpus, tmp_path / "scratch").folder == tmp_path / "scratch"
     assert not (corpus.path / "cache" / "ids").exists()
+
+
+def test_rewriting_joins_words_and_counts_again(encoded, tmp_path):
+    text = encoded(["le pont neuf est vieux", "un pont"] * 1000, tmp_path / "before")
+    pont, neuf, absent, empty = text.ids_of(["pont", "neuf", "pont_neuf", ""])
+    assert absent == empty == -1
+
+    def join(ids):
+        ids[np.flatnonzero(ids == neuf) - 1] = len(text.counts)
+        return ids[ids != neuf]
+
+    with rewrite(text, join, ["pont_neuf", "jamais_vu"], tmp_path / "after") as joined:
+        ids = joined.read(joined.spans)
+        assert joined.spell(ids[:4]) == ["le", "pont_neuf", "est", "vieux"]
+        assert joined.counts[[pont, neuf, -2, -1]].tolist() == [1000, 0, 1000, 0]
+        assert joined.text_words == 6000
+        assert joined.fingerprint != text.fingerprint

@@ -7,7 +7,7 @@ keeps its encoded text in its cache.
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field, replace
@@ -37,6 +37,7 @@ MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
 
 _IDS, _WORDS, _COUNTS, _CUTS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
 _ID_BYTES = 4
+_BATCH_SPANS = 1024
 
 Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the ids
 
@@ -70,6 +71,16 @@ class Encoded:
         ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
         bounds = zip((ends[ids - 1] + 1).tolist(), ends[ids].tolist(), strict=True)
         return [text[start:end].decode() for start, end in bounds]
+
+    def ids_of(self, words: list[str]) -> NDArray[np.int64]:
+        """The id of each word, or -1."""
+        lines = [f"{word}\n".encode(errors="surrogatepass") for word in words]
+        found = dict.fromkeys(lines, -1)
+        with (self.folder / _WORDS).open("rb") as file:
+            for number, line in enumerate(file):
+                if number >= FIRST_WORD and line in found:
+                    found[line] = number
+        return np.array([found[line] for line in lines], np.int64)
 
     def portion(self, words: int, seed: int) -> "Encoded":
         """Spans drawn at random that hold exactly this many words, or all of them."""
@@ -106,6 +117,24 @@ def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Iterator[Encoded]
         encoded = _open(scratch)
     with encoded.ids:
         yield encoded
+
+
+@contextmanager
+def rewrite(
+    encoded: Encoded, change: Callable[[Ids], Ids], new_words: list[str], folder: Path
+) -> Iterator[Encoded]:
+    """Pass the text through `change`, whole spans at a time and in order, into another folder.
+
+    In what `change` gives, id `len(encoded.counts) + k` stands for `new_words[k]`.
+    """
+    firsts = range(0, len(encoded.spans), _BATCH_SPANS)
+    batches = (change(encoded.read(encoded.spans[at : at + _BATCH_SPANS])) for at in firsts)
+    spellings = (encoded.folder / _WORDS).read_bytes()
+    spellings += "".join(f"{word}\n" for word in new_words).encode()
+    _store(batches, lambda: spellings, encoded.skipped, folder)
+    rewritten = _open(folder)
+    with rewritten.ids:
+        yield rewritten
 
 
 def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus) -> Encoded | None:
@@ -152,28 +181,38 @@ def _sizes(folder: Path) -> list[int]:
 
 def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
     numbering = Numbering(tokenizer)
+    # This thread reads, since a user's generator may be bound to it; another does the numbering.
+    with ThreadPoolExecutor(1) as executor:
+        batches = Pool(executor).map(numbering, text.blocks)
+        _store(batches, lambda: numbering.words.spellings(0), text.skipped, folder)
+
+
+def _store(
+    batches: Iterator[Ids], spell: Callable[[], bytes], skipped: dict[str, int], folder: Path
+) -> None:
     counts = np.zeros(FIRST_WORD, np.int64)
     cuts = [np.zeros(1, np.int64)]
     digest = xxh3_128()
     size = last_cut = 0
 
     folder.mkdir(parents=True, exist_ok=True)
-    # This thread reads, since a user's generator may be bound to it; another does the numbering.
-    with ThreadPoolExecutor(1) as executor, (folder / _IDS).open("wb") as file:
-        for ids in Pool(executor).map(numbering, text.blocks):
-            counts = with_room(counts, numbering.words.size)
+    with (folder / _IDS).open("wb") as file:
+        for batch in batches:
+            ids = np.ascontiguousarray(batch, np.int32)
+            counts = with_room(counts, ids.max(initial=0) + 1)
             fresh = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
             found, last_cut = _tally(ids, counts, size, last_cut, fresh)
             cuts.append(fresh[:found])
             file.write(ids.data)
             digest.update(ids.data)
             size += len(ids)
-    spellings = numbering.words.spellings(0)
+    spellings = spell()
+    words = spellings.count(b"\n")
     digest.update(spellings)
     (folder / _WORDS).write_bytes(spellings)
-    np.save(folder / _COUNTS, counts[: numbering.words.size])
+    np.save(folder / _COUNTS, with_room(counts, words)[:words])
     np.save(folder / _CUTS, np.unique(np.concatenate([*cuts, [size]])))
-    summary = {"skipped": text.skipped, "fingerprint": digest.hexdigest(), "sizes": _sizes(folder)}
+    summary = {"skipped": skipped, "fingerprint": digest.hexdigest(), "sizes": _sizes(folder)}
     (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
 
 
