@@ -1,6 +1,8 @@
+import errno
 import json
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -35,21 +37,46 @@ def test_a_model_comes_back_whole(model):
         "dim": 2,
         "dtype": "float32",
         "has_counts": True,
+        "ngrams": None,
         "text": None,
         "training": None,
         "repairs": {},
     }
 
 
-def test_text_settings_travel_and_the_output_layer_can_be_removed(model):
-    outputs = np.arange(8, dtype=np.float32).reshape(4, 2)
-    trained = replace(folder.read(model), tokenizer=Tokenizer(lowercase=False), outputs=outputs)
+def test_text_settings_travel(model):
+    trained = replace(folder.read(model), tokenizer=Tokenizer(lowercase=False))
     folder.save(trained, model, overwrite=True)
-    assert folder.read(model).outputs.tolist() == outputs.tolist()
     assert "French rules, version 1, case kept" in (model / "card.md").read_text("utf-8")
-    (model / "training/outputs.npy").unlink()
-    assert folder.read(model).outputs is None
     assert folder.read(model).tokenizer == Tokenizer(lowercase=False)
+
+
+def test_weights_for_further_training_come_back_all_or_none(model):
+    heights = {"inputs": 4, "outputs": 4, "positions": 10, "finish": 3}
+    weights = {name: np.full((n, 2), len(name), np.float32) for name, n in heights.items()}
+    folder.save(replace(folder.read(model), weights=weights), model, overwrite=True)
+    np.testing.assert_equal(folder.read(model).weights, weights)
+    (model / "training/positions.npy").unlink()
+    assert folder.read(model).weights == {}
+    folder.save(folder.read(model), model, overwrite=True)
+    assert sorted(path.name for path in model.glob("[!.]*")) == sorted([*FILES, "card.md"])
+    assert not (model / folder.SCRATCH).exists()
+
+
+@pytest.mark.parametrize("disk_is_full", [False, True])
+def test_writing_leaves_checkpoints_alone(model, monkeypatch, disk_is_full):
+    def fail(path, array):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    checkpoint = model / folder.SCRATCH / "checkpoint.npy"
+    folder.write_array(checkpoint, np.arange(3))
+    if disk_is_full:
+        monkeypatch.setattr(folder, "write_array", fail)
+    with pytest.raises(OSError, match="No space") if disk_is_full else nullcontext():
+        Vectors(["seul"], [[1, 2]]).save(model, overwrite=True)
+    assert motvec.load(model).words == (WORDS if disk_is_full else ["seul"])
+    assert list(checkpoint.parent.iterdir()) == [checkpoint]
+    assert np.load(checkpoint).tolist() == [0, 1, 2]
 
 
 def test_the_matrix_is_memory_mapped(model):

@@ -135,5 +135,5 @@ def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Cont
         counts=vocabulary.counts,
         tokenizer=settings.tokenizer,
         training=record,
-        outputs=trainer.weights.outputs,
+        weights={"outputs": trainer.weights.outputs},
     )

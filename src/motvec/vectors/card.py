@@ -8,6 +8,9 @@ from motvec.errors import listed
 def facts(info: dict[str, Any]) -> dict[str, str]:
     """A model's description in words, for the card, the report and `motvec info`."""
     rows = {"Words": f"{info['words']:,}", "Dimensions": f"{info['dim']} ({info['dtype']})"}
+    if ngrams := info["ngrams"]:
+        lengths = " to ".join(map(str, sorted({ngrams["shortest"], ngrams["longest"]})))
+        rows["N-grams"] = f"{lengths} characters, {ngrams['rows']:,} vectors ({ngrams['dtype']})"
     if not (text := info["text"]):
         rows["Tokens"] = "unknown: made by another tool"
     elif text["rules"] == "whitespace":

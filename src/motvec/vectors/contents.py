@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.tokenizer import Tokenizer
+from motvec.vectors.ngrams import Ngrams
 
 Floats = NDArray[np.float32]
 
@@ -20,7 +21,8 @@ class Contents:
     counts: NDArray[np.int64] | None = None
     tokenizer: Tokenizer | None = None  # other tools' vectors have none
     training: dict[str, Any] | None = None  # settings, sources, losses: see docs/formats.md
-    outputs: Floats | None = None  # the output layer, which only further training needs
+    ngrams: Ngrams | None = None  # for words outside the vocabulary; `matrix` is whole without
+    weights: dict[str, Floats] = field(default_factory=dict)  # only further training needs them
     repairs: dict[str, int] = field(default_factory=dict)  # what was mended in a vector file
 
 

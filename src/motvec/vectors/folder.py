@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -16,16 +17,20 @@ from motvec.atomic import atomic_write, write_text
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.card import card
-from motvec.vectors.contents import Contents, slices
+from motvec.vectors.contents import Contents, Floats, slices
+from motvec.vectors.ngrams import Ngrams
 
-SCRATCH = ".scratch"  # files of a run in progress, of no use once it has ended
+SCRATCH = ".scratch"  # files of a run that has not finished, such as its checkpoints
 
 _WORDS = "words.txt"
 _VECTORS = "vectors.npy"
 _NORMS = "norms.npy"
 _COUNTS = "counts.npy"
-_OUTPUTS = "training/outputs.npy"
+_NGRAM_ROWS = "ngrams/rows.npy"
+_NGRAM_TABLE = "ngrams/table.npy"
+_WEIGHTS = {name: f"training/{name}.npy" for name in ("inputs", "outputs", "positions", "finish")}
 _CARD = "card.md"
+_STAGED = f"{SCRATCH}/staged"
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +41,20 @@ def describe(contents: Contents) -> dict[str, Any]:
         "dim": contents.matrix.shape[1],
         "dtype": contents.matrix.dtype.name,
         "has_counts": contents.counts is not None,
+        "ngrams": _describe_ngrams(contents.ngrams) if contents.ngrams else None,
         "text": asdict(contents.tokenizer) if contents.tokenizer else None,
         "training": deepcopy(contents.training),
         "repairs": dict(contents.repairs),
+    }
+
+
+def _describe_ngrams(ngrams: Ngrams) -> dict[str, Any]:
+    return {
+        "shortest": ngrams.shortest,
+        "longest": ngrams.longest,
+        "buckets": ngrams.buckets,
+        "rows": len(ngrams.table),
+        "dtype": ngrams.table.dtype.name,
     }
 
 
@@ -50,7 +66,6 @@ def read(folder: Path) -> Contents:
         words = (folder / _WORDS).read_bytes().decode().split("\n")[:-1]
         if len(words) != size:
             raise ValueError(f"{_WORDS} has {len(words):,} words, not {size:,}")
-        has_outputs = (folder / _OUTPUTS).exists()
         return Contents(
             words=words,
             matrix=_mapped(folder / _VECTORS, (size, dim)),
@@ -58,7 +73,8 @@ def read(folder: Path) -> Contents:
             counts=_mapped(folder / _COUNTS, (size,), "<i8") if manifest["has_counts"] else None,
             tokenizer=_tokenizer(manifest["text"], folder) if manifest["text"] else None,
             training=manifest["training"],
-            outputs=_mapped(folder / _OUTPUTS, (size, dim)) if has_outputs else None,
+            ngrams=_ngrams(manifest["ngrams"], folder, dim) if manifest["ngrams"] else None,
+            weights=_weights(manifest["weights"], folder, size, dim),
             repairs=manifest["repairs"],
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -74,6 +90,28 @@ def _tokenizer(settings: dict[str, Any], folder: Path) -> Tokenizer:
     return Tokenizer(**settings)
 
 
+def _ngrams(described: dict[str, Any], folder: Path, dim: int) -> Ngrams:
+    shortest, longest, buckets = (described[key] for key in ("shortest", "longest", "buckets"))
+    if not all(type(number) is int and number > 0 for number in (shortest, longest, buckets)):
+        raise ValueError(f"the n-gram settings of {folders.MANIFEST} are not valid")
+    if (dtype := described["dtype"]) not in ("float16", "float32"):
+        raise FileError(folder, f"this model has n-grams of type {dtype!r}. Upgrade motvec.")
+    rows = _mapped(folder / _NGRAM_ROWS, (buckets,), "<i4")
+    table = _mapped(folder / _NGRAM_TABLE, (described["rows"], dim), dtype)
+    if rows.max() >= len(table):
+        raise ValueError(f"{_NGRAM_ROWS} names a row that {_NGRAM_TABLE} does not have")
+    return Ngrams(shortest, longest, buckets, rows, table)
+
+
+def _weights(names: list[str], folder: Path, size: int, dim: int) -> dict[str, Floats]:
+    """All or none: each was trained to fit the others."""
+    paths = {name: folder / file for name, file in _WEIGHTS.items() if name in names}
+    if not all(path.exists() for path in paths.values()):
+        return {}
+    heights = {"inputs": size, "outputs": size, "positions": None, "finish": dim + 1}
+    return {name: _mapped(path, (heights[name], dim)) for name, path in paths.items()}
+
+
 def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
     if folder.suffix in (".bin", ".vec", ".txt"):
         log.warning("%s is a model folder. For a file, ask for a word2vec format.", folder)
@@ -87,12 +125,11 @@ def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
 
 def write(contents: Contents, folder: Path) -> None:
     """Write into a claimed folder. A model already there stays whole until the new one is."""
-    staged = folder / SCRATCH
-    arrays = {
-        _VECTORS: contents.matrix,
-        _NORMS: contents.norms,
-        _COUNTS: contents.counts,
-        _OUTPUTS: contents.outputs,
+    if unknown := sorted(contents.weights.keys() - _WEIGHTS.keys()):
+        raise ValueError(f"a model has no weights named {unknown[0]!r}")
+    staged = folder / _STAGED
+    arrays = _query_arrays(contents) | {
+        file: contents.weights.get(name) for name, file in _WEIGHTS.items()
     }
     description = describe(contents)
     try:
@@ -100,7 +137,7 @@ def write(contents: Contents, folder: Path) -> None:
         write_text(staged / _CARD, card(description))
         for name, array in arrays.items():
             if array is not None:
-                _write_array(staged / name, array)
+                write_array(staged / name, array)
         folders.write_manifest(folder, "model", None)
         for name in (_WORDS, _CARD, *arrays):
             if arrays.get(name, name) is None:
@@ -108,25 +145,43 @@ def write(contents: Contents, folder: Path) -> None:
             else:
                 (folder / name).parent.mkdir(exist_ok=True)
                 (staged / name).replace(folder / name)
-        folders.write_manifest(folder, "model", description)
+        folders.write_manifest(folder, "model", description | {"weights": sorted(contents.weights)})
     finally:
         shutil.rmtree(staged, ignore_errors=True)
+        for name in (SCRATCH, "ngrams", "training"):
+            with suppress(OSError):  # only an empty one goes
+                (folder / name).rmdir()
+
+
+def _query_arrays(contents: Contents) -> dict[str, NDArray[Any] | None]:
+    return {
+        _VECTORS: contents.matrix,
+        _NORMS: contents.norms,
+        _COUNTS: contents.counts,
+        _NGRAM_ROWS: contents.ngrams.rows if contents.ngrams else None,
+        _NGRAM_TABLE: contents.ngrams.table if contents.ngrams else None,
+    }
 
 
 def _same(a: Contents, b: Contents) -> bool:
-    return (
-        describe(a) == describe(b)
-        and a.words == b.words
-        and (a.counts is None or b.counts is None or np.array_equal(a.counts, b.counts))
-        and all(np.array_equal(a.matrix[part], b.matrix[part]) for part in slices(len(a.words)))
+    if describe(a) != describe(b) or a.words != b.words:
+        return False
+    return all(
+        np.array_equal(ours[part], theirs[part])
+        for ours, theirs in zip(_query_arrays(a).values(), _query_arrays(b).values(), strict=True)
+        if ours is not None and theirs is not None
+        for part in slices(len(ours))
     )
 
 
-def _mapped(path: Path, shape: tuple[int, ...], dtype: str = "<f4") -> NDArray[Any]:
+def _mapped(path: Path, shape: tuple[int | None, ...], dtype: str = "<f4") -> NDArray[Any]:
+    """A first size of None stands for any number of rows."""
     try:
         array = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError) as error:  # the header is a Python literal
         raise ValueError(f"{path.name} is cut short, or is not an array") from error
+    if shape[0] is None:
+        shape = array.shape[:1] + shape[1:]
     if array.shape != shape:
         raise ValueError(f"{path.name} has shape {array.shape}, not {shape}")
     if array.dtype != dtype:
@@ -134,7 +189,7 @@ def _mapped(path: Path, shape: tuple[int, ...], dtype: str = "<f4") -> NDArray[A
     return np.asarray(array)
 
 
-def _write_array(path: Path, array: NDArray[Any]) -> None:
+def write_array(path: Path, array: NDArray[Any]) -> None:
     """As np.save, which is very slow on the padded rows that training leaves."""
     header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
     with atomic_write(path) as file:

@@ -1,0 +1,89 @@
+"""Character n-grams, cut and hashed as fastText does, and the vectors that they give to words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+BUCKETS = 2_000_000  # fastText's default
+
+_FNV_OFFSET = np.uint32(2166136261)
+_FNV_PRIME = np.uint32(16777619)
+_END_OF_LINE = "</s>"  # the one word to which fastText gives no n-grams
+_BATCH_CHARACTERS = 1 << 15  # hashed together, in arrays that stay in the processor's cache
+_BATCH_ROWS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Ngrams:
+    shortest: int
+    longest: int
+    buckets: int
+    rows: NDArray[np.int32]  # (buckets,): a row of `table`, or -1 for a bucket never trained
+    table: NDArray[np.float16] | NDArray[np.float32]  # (any, dim); buckets may share a row
+
+    def vectors(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """The mean of each word's n-grams, unknown ones being zeros, and whether any is known."""
+        starts, buckets = buckets_of(words, self.shortest, self.longest, self.buckets)
+        means = np.zeros((len(words), self.table.shape[1]), np.float32)
+        known = np.zeros(len(words), np.bool_)
+        for place, own in enumerate(np.split(self.rows[buckets], starts[1:])[:-1]):
+            rows = own[own >= 0]
+            known[place] = len(rows) > 0
+            for start in range(0, len(rows), _BATCH_ROWS):
+                total = self.table[rows[start : start + _BATCH_ROWS]].sum(0, dtype=np.float32)
+                means[place] += total / len(own)
+        return means, known
+
+
+def buckets_of(
+    words: Sequence[str], shortest: int, longest: int, buckets: int
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """`starts` and `found`: word i's n-grams fall in `found[starts[i] : starts[i + 1]]`.
+
+    They are those of `<word>`, by position and then by length; `<` and `>` alone are left out.
+    """
+    sizes = np.fromiter((0 if w == _END_OF_LINE else len(w) + 2 for w in words), np.int64)
+    lengths = range(max(shortest, 1), min(longest, sizes.max(initial=0)) + 1)
+    starts = np.zeros(len(words) + 1, np.int64)
+    for n in lengths:
+        starts[1:] += np.maximum(sizes - (2 if n == 1 else n - 1), 0)
+    np.cumsum(starts, out=starts)
+    found = np.empty(starts[-1], np.int32)
+    ends = np.cumsum(sizes)
+    first = 0
+    while lengths and first < len(words):
+        last = int(ends.searchsorted(ends[first] + _BATCH_CHARACTERS, "right"))
+        text = "".join([f"<{word}>" for word in words[first:last] if word != _END_OF_LINE])
+        found[starts[first] : starts[last]] = _hashes(text, sizes[first:last], lengths) % buckets
+        first = last
+    return starts, found
+
+
+def _hashes(text: str, sizes: NDArray[np.int64], lengths: range) -> NDArray[np.uint32]:
+    """FNV-1a of the n-grams of bracketed words laid end to end, each `sizes` characters long."""
+    signed = np.frombuffer(text.encode(errors="surrogatepass"), np.int8)
+    codes = signed.astype(np.uint32)  # sign-extended: fastText's slip, and now its format
+    offsets = np.flatnonzero(codes & 0xC0 != 0x80)  # where each character starts
+    widths = np.diff(offsets, append=len(codes))
+    leading = codes[offsets]
+    wide = [np.flatnonzero(widths > byte) for byte in range(1, widths.max(initial=0))]
+    remaining = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(text))  # in the same word
+
+    hashes = np.empty((len(text), len(lengths)), np.uint32)
+    running = np.full(len(text), _FNV_OFFSET)  # of the n characters from each position
+    for n in range(1, min(lengths.stop, len(text) + 1)):
+        growing = running[: len(text) - n + 1]
+        growing ^= leading[n - 1 :]
+        growing *= _FNV_PRIME
+        for byte, characters in enumerate(wide, 1):
+            added = characters[characters >= n - 1]
+            at = added - (n - 1)
+            running[at] = (running[at] ^ codes[offsets[added] + byte]) * _FNV_PRIME
+        if n in lengths:
+            hashes[:, n - lengths.start] = running
+    kept = remaining[:, None] >= np.array(lengths)
+    if 1 in lengths:
+        kept[:, 0] = (remaining > 1) & (remaining < np.repeat(sizes, sizes))
+    return hashes[kept]
