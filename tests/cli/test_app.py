@@ -86,7 +86,7 @@ def test_queries_say_which_form_they_used(cli, model):
     ended = cli("similar", model, "BOEUF", "--top", "3", "--json")
     assert ended.err == "Using 'bœuf' for 'BOEUF'.\n"
     expected = [{"word": word, "score": score} for word, score in vectors.similar("bœuf", 3)]
-    assert ended.json == {"query": ["bœuf"], "results": expected}
+    assert ended.json == {"query": ["bœuf"], "from_ngrams": [], "results": expected}
 
     word, score = vectors.analogy("chat", "chien", "pain")[0]
     lines = cli("analogy", model, "chat", "chien", "pain").out.splitlines()

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from motvec.cli.output import show, show_json, show_table
 from motvec.cli.status import tell
+from motvec.errors import UnknownWordError
 from motvec.vectors.card import facts
 
 if TYPE_CHECKING:
@@ -12,18 +13,25 @@ if TYPE_CHECKING:
 Result = dict[str, Any]
 
 
-def forms_used(vectors: "Vectors", *words: str) -> list[str]:
-    """The model's forms of the words, with a note for each that was typed otherwise."""
-    forms = [vectors.resolve(word) for word in words]
-    for word, form in zip(words, forms, strict=True):
+def query_used(vectors: "Vectors", *words: str) -> Result:
+    """How the words of an answered query were read, with a note for each not found as typed."""
+    forms, unseen = [], []
+    for word in words:
+        try:
+            form = vectors.resolve(word)
+        except UnknownWordError as unknown:
+            form = word
+            unseen.append({"word": word, "suggestions": unknown.suggestions})
+            tell(f"{unknown}\nUsing a vector built from the character n-grams of {word!r}.")
         if form != word:
             tell(f"Using {form!r} for {word!r}.")
-    return forms
+        forms.append(form)
+    return {"query": forms, "from_ngrams": unseen}
 
 
-def show_neighbours(query: list[str], neighbours: list["Neighbour"], as_json: bool) -> None:
+def show_neighbours(query: Result, neighbours: list["Neighbour"], as_json: bool) -> None:
     if as_json:
-        show_json({"query": query, "results": [neighbour._asdict() for neighbour in neighbours]})
+        show_json(query | {"results": [neighbour._asdict() for neighbour in neighbours]})
     else:
         show_table([word, f"{score:.3f}"] for word, score in neighbours)
 

@@ -20,6 +20,8 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
         rows["Tokens"] = f"French rules, version {text['version']}, {case}"
     if training := info["training"]:
         settings = {k: v for k, v in training["settings"].items() if v is not None}
+        if isinstance(terms := settings.get("terms"), list | tuple):  # there may be thousands
+            settings["terms"] = f"{len(terms):,}"
         rows["Sources"] = ", ".join(training["sources"])
         rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
         if training["dropped_words"]:

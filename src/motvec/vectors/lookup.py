@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.spelling import bare, loose, normalize
+from motvec.vectors.phrases import Phrases
 
 _MAX_SUGGESTED_LETTERS = 60
 _SHORTLIST = 300
@@ -24,17 +25,23 @@ class Lookup:
     def exact(self) -> dict[str, int]:
         return dict(zip(self._words, range(len(self._words)), strict=True))
 
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self._words)
+
     def find(self, word: str) -> int | None:
         """The word as given, else as it would be trained, else in any case and typography."""
         row = self.exact.get(word)
         if row is None:
             word = word.strip()
             row = self.exact.get(word, self.exact.get(normalize(word, lowercase=False)))
-        return self._loose.get(loose(word)) if row is None else row
+        if row is None:
+            row = self._loose.get(loose(word))
+        return self.phrases.find(word) if row is None and not word.isalpha() else row
 
     def suggest(self, word: str, count: int = 5) -> list[str]:
         """The nearest spellings; accents cost nothing, and the more frequent word wins a tie."""
-        wanted = bare(word.strip()).replace("\n", " ")
+        wanted = "_".join(bare(word).split())
         if not 0 < len(wanted) <= _MAX_SUGGESTED_LETTERS:
             return []
         forms, lengths, letters = self._shapes

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError, UnknownWordError, require_whole
 from motvec.paths import AnyPath, user_path
+from motvec.text.spelling import normalize
 from motvec.vectors import folder
 from motvec.vectors.contents import Contents, Floats, row_norms, unit
 from motvec.vectors.defaults import TOP, Format
@@ -74,13 +75,18 @@ class Vectors:
         return isinstance(word, str) and self._lookup.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
+        """A word's vector. If the model has n-grams, they give one to a word that it lacks."""
+        if self._contents.ngrams and isinstance(word, str) and word.strip() and word not in self:
+            [vector], [is_known] = self._contents.ngrams.vectors([self._spelt(word)])
+            if is_known:
+                return np.array(vector)
         return np.array(self._contents.matrix[self.index(word)])
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
 
     def index(self, word: str) -> int:
-        """The word's row. An unknown word raises UnknownWordError, with suggestions."""
+        """The word's row. One outside the vocabulary raises UnknownWordError, with suggestions."""
         if not isinstance(word, str):
             raise TypeError(f"a word must be a str, not {type(word).__name__}")
         row = self._lookup.find(word)
@@ -113,12 +119,12 @@ class Vectors:
         return self._sentences.embed(texts)
 
     def coverage(self, texts: str | Iterable[str]) -> float:
-        """The share of the texts' words that `embed` finds a vector for."""
+        """The share of the texts' words that are in the vocabulary; n-grams do not count."""
         known = total = 0
         for text in [texts] if isinstance(texts, str) else texts:
-            rows = self._sentences.rows(text)
-            known += len(rows) - rows.count(None)
-            total += len(rows)
+            reading = self._sentences.read(text)
+            known += reading.words - len(reading.unseen)
+            total += reading.words
         return known / total if total else 0.0
 
     def info(self) -> dict[str, Any]:
@@ -140,11 +146,20 @@ class Vectors:
 
             writing.write(self._contents, user_path(path), format)
 
+    def _spelt(self, word: str) -> str:
+        """A word as training would have written it."""
+        tokenizer = self._contents.tokenizer
+        if tokenizer is None:
+            return word.strip()
+        if tokenizer.rules == "french":
+            word = normalize(word, lowercase=tokenizer.lowercase)
+        return "_".join(word.split())
+
     def _nearest(self, query: Floats, top: int, but: list[str]) -> list[Neighbour]:
         require_whole("top", top, 1)
         products, norms = self._contents.matrix @ unit(query), self._contents.norms
         scores = np.divide(products, norms, out=np.zeros_like(products), where=norms > 0)
-        left_out = list({self.index(word) for word in but})
+        left_out = list({self.index(word) for word in but if word in self})
         scores[left_out] = -np.inf
         top = min(top, len(self) - len(left_out))
         best = np.flatnonzero(scores >= np.partition(scores, -max(top, 1))[-max(top, 1)])

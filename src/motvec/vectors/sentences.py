@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,41 +15,63 @@ _SMOOTHING = 1e-3
 _KEEPING_CASE = Tokenizer(lowercase=False)
 
 
+class Reading(NamedTuple):
+    rows: list[int]  # of the words and phrases that are in the vocabulary
+    unseen: list[str]
+    words: int  # a phrase counts for all of its own
+
+
 class Sentences:
     def __init__(self, contents: Contents, lookup: Lookup) -> None:
         self._contents = contents
         self._lookup = lookup
 
     def embed(self, texts: Iterable[str]) -> Floats:
-        matrix = self._contents.matrix
+        matrix, ngrams = self._contents.matrix, self._contents.ngrams
         sums = []
         for text in texts:
-            rows = [row for row in self.rows(text) if row is not None]
+            rows, unseen, _ = self.read(text)
             total = np.zeros(matrix.shape[1], np.float32)
             for part in slices(len(rows)):
                 total += self._weights[rows[part]] @ matrix[rows[part]]
+            if ngrams:
+                for part in slices(len(unseen)):  # their probability is about 0, so each weighs 1
+                    total += ngrams.vectors(unseen[part])[0].sum(axis=0)
             sums.append(total)
         return unit(np.array(sums, np.float32).reshape(len(sums), matrix.shape[1]))
 
-    def rows(self, text: str) -> list[int | None]:
-        """The row of each word of a text, or None for an unknown one."""
+    def read(self, text: str) -> Reading:
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
+        phrases = self._lookup.phrases
+        rows, unseen, total = [], [], 0
+        for words in map(self._cut, text.split("\n") if phrases.can_join else [text]):
+            total += len(words)
+            for word in phrases.join(words) if phrases.can_join else words:
+                if isinstance(word, int):
+                    rows.append(word)
+                elif (row := self._lookup.find(word)) is not None:
+                    rows.append(row)
+                else:
+                    unseen.append(word)
+        return Reading(rows, unseen, total)
+
+    def _cut(self, text: str) -> list[str]:
         tokenizer = self._contents.tokenizer
         if tokenizer and tokenizer.rules == "french":
-            return [self._lookup.find(word) for word in tokenizer(text)]
+            return tokenizer(text)
         # The words were cut by someone else's rules: trust any that the model knows.
-        rows: list[int | None] = []
+        words: list[str] = []
         for run in WHITESPACE(text):
-            if (row := self._lookup.find(run)) is not None:
-                rows.append(row)
+            if self._lookup.find(run) is not None:
+                words.append(run)
             else:
-                rows += map(self._find_elided, _KEEPING_CASE(run))
-        return rows
+                words += map(self._elided, _KEEPING_CASE(run))
+        return words
 
-    def _find_elided(self, word: str) -> int | None:
-        row = self._lookup.find(word)
-        return self._lookup.find(word[:-1]) if row is None and word.endswith("'") else row
+    def _elided(self, word: str) -> str:
+        """Many tools drop the apostrophe of l' and d'."""
+        return word[:-1] if word.endswith("'") and self._lookup.find(word) is None else word
 
     @cached_property
     def _weights(self) -> Floats:

@@ -4,7 +4,7 @@ from typer import Argument
 
 import motvec
 from motvec.cli import flags
-from motvec.cli.views import forms_used, show_neighbours
+from motvec.cli.views import query_used, show_neighbours
 from motvec.vectors.defaults import TOP
 
 
@@ -21,4 +21,5 @@ def analogy(
     Lists the words nearest to B - A + C. For example, `homme roi femme` should give reine.
     """
     vectors = motvec.load(model)
-    show_neighbours(forms_used(vectors, a, b, c), vectors.analogy(a, b, c, top), json)
+    neighbours = vectors.analogy(a, b, c, top)
+    show_neighbours(query_used(vectors, a, b, c), neighbours, json)

@@ -4,7 +4,7 @@ from typer import Argument
 
 import motvec
 from motvec.cli import flags
-from motvec.cli.views import forms_used, show_neighbours
+from motvec.cli.views import query_used, show_neighbours
 from motvec.vectors.defaults import TOP
 
 
@@ -16,4 +16,5 @@ def similar(
 ) -> None:
     """List the words nearest to a word."""
     vectors = motvec.load(model)
-    show_neighbours(forms_used(vectors, word), vectors.similar(word, top), json)
+    neighbours = vectors.similar(word, top)
+    show_neighbours(query_used(vectors, word), neighbours, json)

@@ -5,7 +5,7 @@ from typer import Argument
 import motvec
 from motvec.cli import flags
 from motvec.cli.output import show, show_json
-from motvec.cli.views import forms_used
+from motvec.cli.views import query_used
 
 
 def similarity(
@@ -16,8 +16,9 @@ def similarity(
 ) -> None:
     """Give the cosine of two words, from -1 to 1."""
     vectors = motvec.load(model)
-    query, score = forms_used(vectors, a, b), vectors.similarity(a, b)
+    score = vectors.similarity(a, b)
+    query = query_used(vectors, a, b)
     if json:
-        show_json({"query": query, "score": score})
+        show_json(query | {"score": score})
     else:
         show(f"{score:.3f}")
