@@ -16,6 +16,7 @@ from motvec.training.sources import open_material
 
 PIECES = ["l'", "Eau", "cœur", "COEUR", "aujourd' ", "hui", "est-ce", "1\xa0000", "re\u0301", "€"]
 PIECES += ["https://exemple.fr/a", "…", "-", ", ", " ", " ", "\t", "\n", "\r", "\u2028", "z" * 60]
+PIECES += ["QUELQU’ ", "un", "e", "ǂ", "\0"]
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def encoded():
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
 def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
     number = numbering.Numbering(tokenizer)
-    ids = [number(block) for block in blocks]
+    ids = [number(block.encode()) for block in blocks]
     spellings = number.words.spellings(0).split(b"\n")
     for block, found in zip(blocks, ids, strict=True):
         assert [spellings[i].decode() for i in found if i >= FIRST_WORD] == tokenizer(block)
@@ -38,12 +39,12 @@ def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
 
 
 def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
-    monkeypatch.setattr(numbering, "_RUN_CACHE_BYTES", 100_000)
+    monkeypatch.setattr(numbering, "TABLE_BYTES", 100_000)
     number = numbering.Numbering(Tokenizer())
     block = " ".join(f"L'objet{n}," for n in range(80_000))
     expected = np.column_stack([np.full(80_000, FIRST_WORD), np.arange(80_000) + FIRST_WORD + 1])
     for _ in range(3):
-        assert np.array_equal(number(block), expected.ravel())
+        assert np.array_equal(number(block.encode()), expected.ravel())
 
 
 def test_one_huge_line_is_cut_into_bounded_spans(encoded, tmp_path):
@@ -117,3 +118,23 @@ def test_rewriting_joins_words_and_counts_again(encoded, tmp_path):
         assert joined.counts[[pont, neuf, -2, -1]].tolist() == [1000, 0, 1000, 0]
         assert joined.text_words == 6000
         assert joined.fingerprint != text.fingerprint
+
+
+def test_rewriting_a_portion_keeps_to_its_spans(encoded, tmp_path):
+    portion = encoded(topics.sentences(), tmp_path / "before").portion(5000, seed=1)
+    with rewrite(portion, lambda ids: ids, [], tmp_path / "after") as same:
+        ids, before = same.read(same.spans), portion.read(portion.spans)
+        assert np.array_equal(ids[ids != LINE_BREAK], before[before != LINE_BREAK])
+        assert np.array_equal(same.counts[FIRST_WORD:], portion.counts[FIRST_WORD:])
+
+
+def test_rewriting_refuses_an_id_with_no_spelling(encoded, tmp_path):
+    text = encoded(["le pont neuf"], tmp_path / "before")
+    rewriting = rewrite(text, lambda ids: ids + 1, [], tmp_path / "after")
+    with pytest.raises(ValueError, match="stands for no word"), rewriting:
+        pass
+
+
+def test_an_empty_text_has_no_spans(encoded, tmp_path):
+    text = encoded([], tmp_path)
+    assert (text.spans.shape, text.text_words) == ((0, 2), 0)

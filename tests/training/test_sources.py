@@ -6,6 +6,7 @@ from xopen import xopen
 
 import motvec
 import topics
+from motvec.training import sources
 
 LINES = topics.sentences(300)
 TEXT = "\n".join(LINES)
@@ -120,3 +121,13 @@ def test_an_odd_item_is_named(odd):
 def test_rows_of_a_table_are_not_taken_for_lists_of_words(row):
     with pytest.raises(motvec.MotvecError, match=r"Give (its text alone|paths, texts)"):
         trained(map(row, LINES))
+
+
+def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "_BLOCK_CHARACTERS", 7)  # cuts characters in two
+    content = f"\ufeffété\r\nà Noël\r{'é€' * 20} \ufeffcœur\n{TEXT}".encode() + b" caf\xc3"
+    (tmp_path / "a.txt").write_bytes(content)
+    text = sources.open_material(tmp_path / "a.txt")
+    read = "".join(block.decode() for block in text.blocks)
+    assert read == (tmp_path / "a.txt").read_text("utf-8-sig", "replace") + "\n"
+    assert text.skipped == {"undecodable characters": 1}

@@ -1,23 +1,25 @@
 """The text as word ids on disk, in spans that can be read in any order.
 
-Every word has an id, however rare, so that any minimum count can use the same file. A corpus
-keeps its encoded text in its cache.
+Every word has an id, however rare, so that any minimum count can use the same file; only in a text
+with too many distinct words do the rarest share one. A corpus keeps its encoded text in its cache.
 """
 
 import json
+import logging
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field, replace
 from io import FileIO
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from xxhash import xxh3_128
 
@@ -25,21 +27,27 @@ from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
 from motvec.training.compiling import compiled
-from motvec.training.interning import FIRST_WORD, LINE_BREAK, TOO_LONG, Ids, with_room
-from motvec.training.numbering import Numbering
+from motvec.training.interning import FIRST_WORD, LINE_BREAK, RARE, TOO_LONG, Ids, with_room
+from motvec.training.numbering import Numbering, is_full
+from motvec.training.segments import Renumbering, Segments
 from motvec.training.sources import Text
+from motvec.training.spellings import Spellings
 from motvec.workers import Pool
 
-VERSION = 1  # of the files below; raising it voids the cache
+VERSION = 2  # of the files below; raising it voids the cache
 
 SPAN_IDS = 1024  # a span ends at the first line break after this many ids...
 MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
 
 _IDS, _WORDS, _COUNTS, _CUTS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
+_SEGMENTS = "segments"  # a folder, only while the text is encoded
 _ID_BYTES = 4
+_BATCH_IDS = 1 << 20
 _BATCH_SPANS = 1024
 
 Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the ids
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +58,7 @@ class Encoded:
     ids: FileIO
     spans: Spans
     counts: NDArray[np.int64]  # by id
+    floor: int  # words with a lower count in the whole text share the id RARE
     skipped: dict[str, int]
     fingerprint: str  # of the words in their lines, however they were stored
     _reading: Lock = field(default_factory=Lock)
@@ -67,10 +76,8 @@ class Encoded:
         return ids
 
     def spell(self, ids: NDArray[np.int64]) -> list[str]:
-        text = (self.folder / _WORDS).read_bytes()
-        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
-        bounds = zip((ends[ids - 1] + 1).tolist(), ends[ids].tolist(), strict=True)
-        return [text[start:end].decode() for start, end in bounds]
+        lines = Spellings((self.folder / _WORDS).read_bytes()).pick(ids)
+        return lines.decode().split("\n")[:-1]
 
     def ids_of(self, words: list[str]) -> NDArray[np.int64]:
         """The id of each word, or -1."""
@@ -91,16 +98,25 @@ class Encoded:
         taken = 0
         while words:
             ids = self.read(spans[taken : taken + 1])
-            if len(places := np.flatnonzero(ids >= FIRST_WORD)) > words:
+            if len(places := np.flatnonzero(ids >= RARE)) > words:
                 ids = ids[: places[words]]
                 spans[taken, 1] = spans[taken, 0] + len(ids)
             np.add.at(counts, ids, 1)
             words, taken = max(0, words - len(places)), taken + 1
         return replace(self, spans=spans[:taken], counts=counts)
 
+    def warn_if_under_floor(self, min_count: int) -> None:
+        if min_count < self.floor:
+            log.warning(
+                "The text has too many distinct words for a minimum count of %s: "
+                "those seen fewer than %s times get no vector.",
+                f"{min_count:,}",
+                f"{self.floor:,}",
+            )
+
     @property
     def text_words(self) -> int:
-        return int(self.counts[FIRST_WORD:].sum())
+        return int(self.counts[RARE:].sum())
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -127,11 +143,16 @@ def rewrite(
 
     In what `change` gives, id `len(encoded.counts) + k` stands for `new_words[k]`.
     """
-    firsts = range(0, len(encoded.spans), _BATCH_SPANS)
-    batches = (change(encoded.read(encoded.spans[at : at + _BATCH_SPANS])) for at in firsts)
-    spellings = (encoded.folder / _WORDS).read_bytes()
-    spellings += "".join(f"{word}\n" for word in new_words).encode()
-    _store(batches, lambda: spellings, encoded.skipped, folder)
+    size = len(encoded.counts) + len(new_words)
+    with _writing(folder) as writer:
+        for first in range(0, len(encoded.spans), _BATCH_SPANS):
+            ids = change(encoded.read(encoded.spans[first : first + _BATCH_SPANS]))
+            if len(ids) and not 0 <= ids.min() <= ids.max() < size:  # the tally checks no bounds
+                raise ValueError("the change gave an id that stands for no word")
+            writer.append(np.ascontiguousarray(ids, np.int32), size)
+        added = "".join(f"{word}\n" for word in new_words).encode()
+        writer.spell((encoded.folder / _WORDS).read_bytes() + added)
+        writer.finish(size, encoded.floor, encoded.skipped)
     rewritten = _open(folder)
     with rewritten.ids:
         yield rewritten
@@ -168,7 +189,7 @@ def _open(folder: Path) -> Encoded:
     cuts = np.load(folder / _CUTS)
     return Encoded(
         folder=folder,
-        spans=np.column_stack([cuts[:-1], cuts[1:]]),
+        spans=sliding_window_view(cuts, 2) if len(cuts) > 1 else np.empty((0, 2), np.int64),
         counts=np.load(folder / _COUNTS),
         ids=(folder / _IDS).open("rb", buffering=0),
         **summary,
@@ -180,40 +201,111 @@ def _sizes(folder: Path) -> list[int]:
 
 
 def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
-    numbering = Numbering(tokenizer)
-    # This thread reads, since a user's generator may be bound to it; another does the numbering.
-    with ThreadPoolExecutor(1) as executor:
-        batches = Pool(executor).map(numbering, text.blocks)
-        _store(batches, lambda: numbering.words.spellings(0), text.skipped, folder)
+    numbering, segments = Numbering(tokenizer), Segments(folder / _SEGMENTS)
+    reserved = numbering.words.spellings(0)
+
+    def end_segment() -> None:
+        length, counts = writer.end_segment(numbering.words.size)
+        segments.add(length, numbering.words.spellings(FIRST_WORD), counts)
+        numbering.start_afresh()
+
+    def take(block: bytes) -> None:
+        if is_full(numbering.words):
+            end_segment()
+        ids = numbering(block)
+        writer.append(ids, numbering.words.size)
+
+    with _writing(folder) as writer:
+        # This thread reads, since a user's generator may be bound to it; another does the rest.
+        with ThreadPoolExecutor(1) as executor:
+            for _ in Pool(executor).map(take, text.blocks):
+                pass
+        if not segments:
+            writer.spell(numbering.words.spellings(0))
+            writer.finish(numbering.words.size, 1, text.skipped)
+            return
+        end_segment()
+        floor = segments.merge()
+        writer.spell(reserved)
+        writer.finish(writer.renumber(segments.renumberings(floor)), floor, text.skipped)
 
 
-def _store(
-    batches: Iterator[Ids], spell: Callable[[], bytes], skipped: dict[str, int], folder: Path
-) -> None:
-    counts = np.zeros(FIRST_WORD, np.int64)
-    cuts = [np.zeros(1, np.int64)]
-    digest = xxh3_128()
-    size = last_cut = 0
-
+@contextmanager
+def _writing(folder: Path) -> Iterator["_Writer"]:
+    """Write over whatever an earlier run left in the folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / _IDS).open("wb") as file:
-        for batch in batches:
-            ids = np.ascontiguousarray(batch, np.int32)
-            counts = with_room(counts, ids.max(initial=0) + 1)
-            fresh = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
-            found, last_cut = _tally(ids, counts, size, last_cut, fresh)
-            cuts.append(fresh[:found])
-            file.write(ids.data)
-            digest.update(ids.data)
-            size += len(ids)
-    spellings = spell()
-    words = spellings.count(b"\n")
-    digest.update(spellings)
-    (folder / _WORDS).write_bytes(spellings)
-    np.save(folder / _COUNTS, with_room(counts, words)[:words])
-    np.save(folder / _CUTS, np.unique(np.concatenate([*cuts, [size]])))
-    summary = {"skipped": skipped, "fingerprint": digest.hexdigest(), "sizes": _sizes(folder)}
-    (folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
+    (folder / _SUMMARY).unlink(missing_ok=True)
+    shutil.rmtree(folder / _SEGMENTS, ignore_errors=True)
+    try:
+        with (folder / _IDS).open("w+b") as ids, (folder / _WORDS).open("wb") as words:
+            yield _Writer(folder, ids, words)
+    finally:
+        shutil.rmtree(folder / _SEGMENTS, ignore_errors=True)
+
+
+class _Writer:
+    """Fills a folder. In its methods, `size` is the number of ids in use."""
+
+    def __init__(self, folder: Path, ids: BinaryIO, words: BinaryIO) -> None:
+        self._folder, self._ids, self._words = folder, ids, words
+        self._ids_digest, self._words_digest = xxh3_128(), xxh3_128()
+        self._counts = np.zeros(FIRST_WORD, np.int64)
+        self._cuts = [np.zeros(1, np.int64)]
+        self._length = self._last_cut = self._segment_start = 0
+
+    def append(self, ids: Ids, size: int) -> None:
+        self._counts = with_room(self._counts, size)
+        cuts = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
+        found, self._last_cut = _tally(ids, self._counts, self._length, self._last_cut, cuts)
+        self._cuts.append(cuts[:found])
+        self._length += len(ids)
+        self._put(ids)
+
+    def spell(self, lines: bytes) -> None:
+        """Give the next ids their spellings."""
+        self._words.write(lines)
+        self._words_digest.update(lines)
+
+    def end_segment(self, size: int) -> tuple[int, NDArray[np.int64]]:
+        """The length of the text since the last segment, and the counts of its words."""
+        length, counts = self._length - self._segment_start, self._counts[FIRST_WORD:size]
+        self._segment_start, self._counts = self._length, self._counts[:FIRST_WORD].copy()
+        return length, counts
+
+    def renumber(self, segments: Iterable[Renumbering]) -> int:
+        """Put the final ids in place of each segment's own, and give their number."""
+        self._ids.seek(0)
+        self._ids_digest.reset()
+        counts = [self._counts]
+        for segment in segments:
+            for first in range(0, segment.length, _BATCH_IDS):
+                old = self._ids.read(min(_BATCH_IDS, segment.length - first) * _ID_BYTES)
+                self._ids.seek(-len(old), os.SEEK_CUR)
+                self._put(segment.ids.take(np.frombuffer(old, np.int32)))
+            self.spell(segment.spellings)
+            counts.append(segment.counts)
+        self._counts = np.concatenate(counts)
+        self._counts[RARE] = self._length - self._counts.sum()
+        return len(self._counts)
+
+    def finish(self, size: int, floor: int, skipped: dict[str, int]) -> None:
+        self._ids.flush()
+        self._words.flush()
+        np.save(self._folder / _COUNTS, with_room(self._counts, size)[:size])
+        end = [self._length] if self._length > self._last_cut else []
+        np.save(self._folder / _CUTS, np.concatenate([*self._cuts, np.array(end, np.int64)]))
+        digest = xxh3_128(self._ids_digest.digest() + self._words_digest.digest())
+        summary = {
+            "floor": floor,
+            "skipped": skipped,
+            "fingerprint": digest.hexdigest(),
+            "sizes": _sizes(self._folder),
+        }
+        (self._folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
+
+    def _put(self, ids: Ids) -> None:
+        self._ids.write(ids.data)
+        self._ids_digest.update(ids.data)
 
 
 @compiled

@@ -1,6 +1,11 @@
-"""Number the distinct runs of bytes between white space, with no Python object for each."""
+"""Number the distinct runs of bytes between white space, with no Python object for each.
 
-from typing import Any, TypeVar
+A slot holds a short run itself, so most look-ups are one probe. The loops that see every byte and
+every run do not branch on what they read: a mispredicted branch costs more than a look-up, and
+without one the processor fetches many slots at once.
+"""
+
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +17,27 @@ Number = TypeVar("Number", bound=np.generic)
 
 LINE_BREAK = 0
 TOO_LONG = 1
-FIRST_WORD = 2
-TOO_LONG_MARK = b"\xff"  # stands for a dropped word; no UTF-8 text holds this byte
+RARE = 2  # shared by the rarest words of a text that has too many distinct ones
+FIRST_WORD = 3
+TOO_LONG_MARK, _RARE_MARK = b"\xff", b"\xfe"  # their spellings; no UTF-8 text holds these bytes
 
-_NEWLINE, _SPACE = 10, 32
-_EMPTY = 0  # a free slot; line breaks never go through the table
-_FNV_OFFSET, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_NEWLINE = 10
+_IS_SPACE = np.array([bytes([byte]).isspace() for byte in range(256)], np.uint8)
+_CHUNK_BYTES = 2048  # scanned at a time, so that the working arrays stay in the nearest cache
+
+# A slot is two numbers: a key's head, and its tail above a 32-bit id. Id 0 marks a free slot.
+_KEY_BYTES = 12
+_HALF, _ID_BITS = np.uint64(32), np.uint64(0xFFFFFFFF)
+_NEWLINES = np.uint64(0x0A0A0A0A0A0A0A0A)
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_GOLDEN, _ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64's
+_PADDING = b" " * 16  # ends the last run, and lets a whole key be read from any byte
+
+
+class _Table(NamedTuple):
+    slots: NDArray[np.uint64]  # (a power of two, 2), at most half full
+    spellings: NDArray[np.uint8]  # each run, followed by a newline
+    starts: NDArray[np.int64]  # of each id's spelling, and of the next one's
 
 
 class Interner:
@@ -26,26 +45,24 @@ class Interner:
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
-        self._slots = np.zeros((1 << 16, 2), np.uint32)  # an id, and its run's hash
-        self._spellings = np.full(1, _NEWLINE, np.uint8)  # each run, followed by a newline
-        self._starts = np.arange(2, dtype=np.int64)  # of each id's spelling, and of the next one's
+        self._slots = np.zeros((1 << 16, 2), np.uint64)
+        self._spellings = np.full(1, _NEWLINE, np.uint8)
+        self._starts = np.arange(2, dtype=np.int64)
+        self._ends = np.empty(_CHUNK_BYTES, np.int64)
+        self._missed = np.empty((_CHUNK_BYTES, 3), np.int64)
         self.size = 1
-        self.ids(TOO_LONG_MARK)
+        self.ids(TOO_LONG_MARK + b" " + _RARE_MARK)
 
     def ids(self, text: bytes) -> Ids:
         """The id of each run, and LINE_BREAK for each newline."""
-        data = np.frombuffer(text + b" ", np.uint8)
+        data = np.frombuffer(text + _PADDING, np.uint8)
         self._spellings = with_room(self._spellings, self.stored_bytes + len(data))
-        self._starts = with_room(self._starts, self.size + len(data))
         ids = np.empty(len(data), np.int32)
         read = found = 0
-        while read < len(data):
-            if 2 * self.size >= len(self._slots):
-                full, self._slots = self._slots, np.zeros((2 * len(self._slots), 2), np.uint32)
-                _move(full, self._slots)
-            table = self._slots, self._spellings, self._starts
+        while read <= len(text):
+            table, work = self._table_with_room(), (self._ends, self._missed)
             read, found, self.size = _intern(
-                data, read, ids, found, *table, self.size, self._max_bytes
+                data, len(text) + 1, read, ids, found, table, self.size, self._max_bytes, *work
             )
         return ids[:found]
 
@@ -56,6 +73,13 @@ class Interner:
     def spellings(self, first: int) -> bytes:
         """The runs from id `first` on, each followed by a newline."""
         return self._spellings[self._starts[first] : self.stored_bytes].tobytes()
+
+    def _table_with_room(self) -> _Table:
+        if 2 * (self.size + _CHUNK_BYTES) > len(self._slots):
+            self._slots = np.zeros((2 * len(self._slots), 2), np.uint64)
+            _refill(self._slots, self._spellings, self._starts, self.size)
+        self._starts = with_room(self._starts, len(self._slots) // 2 + 1)
+        return _Table(self._slots, self._spellings, self._starts)
 
 
 def with_room(array: NDArray[Number], size: int) -> NDArray[Number]:
@@ -70,76 +94,156 @@ def with_room(array: NDArray[Number], size: int) -> NDArray[Number]:
 @compiled
 def _intern(
     data: Any,
-    at: int,
+    stop: int,
+    start: int,
     ids: Any,
     found: int,
-    slots: Any,
-    spellings: Any,
-    starts: Any,
+    table: Any,
     size: int,
     max_bytes: int,
+    ends: Any,
+    missed: Any,
 ) -> tuple[int, int, int]:
-    """Go on from byte `at` to the space that ends the data, or until the table is half full."""
-    while at < len(data) and 2 * size < len(slots):
-        start, state = at, _FNV_OFFSET
-        while not _is_space(data[at]):
-            state = (state ^ data[at]) * _FNV_PRIME
-            at += 1
-        if at - start > max_bytes:
-            ids[found] = TOO_LONG
-            found += 1
-        elif at > start:
-            code = np.uint32((state * _GOLDEN) >> np.uint64(32))
-            slot = _slot_of(code, data, start, at - start, slots, spellings, starts)
-            if slots[slot, 0] == _EMPTY:
-                slots[slot, 0], slots[slot, 1] = size, code
-                _append(data, start, at - start, spellings, starts, size)
-                size += 1
-            ids[found] = slots[slot, 0]
-            found += 1
-        if data[at] == _NEWLINE:
-            ids[found] = LINE_BREAK
-            found += 1
-        at += 1
-    return at, found, size
+    """Go on from the run at byte `start` up to `stop`, or until the table is half full."""
+    for chunk in range(start, stop, _CHUNK_BYTES):
+        if 2 * (size + _CHUNK_BYTES) > len(table.slots):
+            break
+        runs = _find_ends(data, chunk, min(chunk + _CHUNK_BYTES, stop), ends)
+        start, found, misses = _probe_once(
+            data, start, ends[:runs], table.slots, ids, found, missed
+        )
+        for miss in range(misses):
+            place, at, length = missed[miss, 0], missed[miss, 1], missed[miss, 2]
+            word = TOO_LONG if length > max_bytes else _find_or_add(data, at, length, table, size)
+            ids[place] = word
+            size += word == size
+    return start, found, size
 
 
 @inlined
-def _is_space(byte: int) -> bool:
-    return byte <= _SPACE and (byte == _SPACE or 9 <= byte <= 13)
+def _find_ends(data: Any, first: int, stop: int, ends: Any) -> int:
+    """Note where the white space is. Each byte of it ends a run, which may be empty."""
+    count = 0
+    for at in range(first, stop):
+        ends[np.uint64(count)] = at  # an unsigned index spares the test for a negative one
+        count += _IS_SPACE[data[np.uint64(at)]]
+    return count
 
 
 @inlined
-def _slot_of(
-    code: Any, data: Any, start: int, length: int, slots: Any, spellings: Any, starts: Any
-) -> int:
-    """The slot that holds this run, or else the free one where it belongs."""
-    slot = int(np.int64(code)) & (len(slots) - 1)
-    while slots[slot, 0] != _EMPTY:
-        held = slots[slot, 0]
-        if slots[slot, 1] == code and starts[held + 1] - starts[held] == length + 1:
-            same = 0
-            while same < length and spellings[starts[held] + same] == data[start + same]:
-                same += 1
-            if same == length:
-                break
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
+def _probe_once(
+    data: Any, start: int, ends: Any, slots: Any, ids: Any, found: int, missed: Any
+) -> tuple[int, int, int]:
+    """Number the short runs that lie in their first slot, and list the others in `missed`."""
+    misses = 0
+    for end in ends:
+        length = end - start
+        head, tail = _short_key(data, start, length)
+        slot, row = _first_slot(head, tail, slots), np.uint64(misses)
+        is_here = _holds(slots, slot, head, tail) & (length <= _KEY_BYTES)
+        missed[row, 0], missed[row, 1], missed[row, 2] = found, start, length
+        misses += (length > 0) & (not is_here)
+        ids[np.uint64(found)] = slots[slot, 1] & _ID_BITS
+        found += length > 0
+        ids[np.uint64(found)] = LINE_BREAK
+        found += data[np.uint64(end)] == _NEWLINE
+        start = end + 1
+    return start, found, misses
 
 
 @inlined
-def _append(data: Any, start: int, length: int, spellings: Any, starts: Any, size: int) -> None:
-    for offset in range(length):
-        spellings[starts[size] + offset] = data[start + offset]
-    spellings[starts[size] + length] = _NEWLINE
-    starts[size + 1] = starts[size] + length + 1
+def _find_or_add(data: Any, start: int, length: int, table: Any, size: int) -> int:
+    slots = table.slots
+    head, tail = _key(data, start, length)
+    slot = _first_slot(head, tail, slots)
+    while slots[slot, 1]:
+        held: int = np.int64(slots[slot, 1] & _ID_BITS).item()
+        if _holds(slots, slot, head, tail) and (
+            length <= _KEY_BYTES or _spells(table, held, data, start, length)
+        ):
+            return held
+        slot = _next_slot(slot, slots)
+    slots[slot, 0], slots[slot, 1] = head, tail | np.uint64(size)
+    _append(data, start, length, table, size)
+    return size
 
 
 @compiled
-def _move(slots: Any, larger: Any) -> None:
-    for old in range(len(slots)):
-        if slots[old, 0] != _EMPTY:
-            slot = slots[old, 1] & (len(larger) - 1)
-            while larger[slot, 0] != _EMPTY:
-                slot = (slot + 1) & (len(larger) - 1)
-            larger[slot, 0], larger[slot, 1] = slots[old, 0], slots[old, 1]
+def _refill(slots: Any, spellings: Any, starts: Any, size: int) -> None:
+    """In order of ids, so that the first slots go to the early runs, which are the frequent."""
+    for run in range(1, size):
+        head, tail = _key(spellings, starts[run], starts[run + 1] - starts[run] - 1)
+        slot = _first_slot(head, tail, slots)
+        while slots[slot, 1]:
+            slot = _next_slot(slot, slots)
+        slots[slot, 0], slots[slot, 1] = head, tail | np.uint64(run)
+
+
+@inlined
+def _key(data: Any, start: int, length: int) -> tuple[Any, Any]:
+    """A long run's key is a hash of it. That starts with a zero byte, as no short key does."""
+    if length <= _KEY_BYTES:
+        return _short_key(data, start, length)
+    code = _eight_bytes(data, start + length - 8)
+    for at in range(start, start + length - 8, 8):
+        code = _mixed(code) ^ _eight_bytes(data, at)
+    return _mixed(code) << np.uint64(8), np.uint64(length) << _HALF
+
+
+@inlined
+def _short_key(data: Any, start: int, length: int) -> tuple[Any, Any]:
+    """The run itself, padded with zeros. They stand for newlines, since a run may hold a NUL."""
+    head = (_eight_bytes(data, start) ^ _NEWLINES) & _LOW_BYTES[np.uint64(min(length, 8))]
+    more = np.uint64(min(max(length, 8), _KEY_BYTES) - 8)
+    return head, ((_eight_bytes(data, start + 8) ^ _NEWLINES) & _LOW_BYTES[more]) << _HALF
+
+
+@inlined
+def _eight_bytes(data: Any, start: int) -> Any:
+    """The compiler makes one load of this."""
+    number = np.uint64(0)
+    for byte in range(8):
+        number |= np.uint64(data[np.uint64(start + byte)]) << np.uint64(8 * byte)
+    return number
+
+
+@inlined
+def _mixed(code: Any) -> Any:
+    return (code ^ (code >> _HALF)) * _GOLDEN
+
+
+@inlined
+def _first_slot(head: Any, tail: Any, slots: Any) -> Any:
+    return ((_mixed(head * _ODD + tail) >> _HALF) * np.uint64(len(slots))) >> _HALF
+
+
+@inlined
+def _next_slot(slot: Any, slots: Any) -> Any:
+    return (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+
+
+@inlined
+def _holds(slots: Any, slot: Any, head: Any, tail: Any) -> Any:
+    return (slots[slot, 0] == head) & (slots[slot, 1] & ~_ID_BITS == tail)
+
+
+@inlined
+def _spells(table: Any, run: int, data: Any, start: int, length: int) -> bool:
+    """Whether this run of the table is the same as a long one of the data."""
+    held = table.starts[run]
+    if table.starts[run + 1] - held != length + 1:
+        return False
+    difference = np.uint64(0)
+    for offset in range(0, length, 8):
+        at = min(offset, length - 8)
+        difference |= _eight_bytes(table.spellings, held + at) ^ _eight_bytes(data, start + at)
+    return not difference
+
+
+@inlined
+def _append(data: Any, start: int, length: int, table: Any, run: int) -> None:
+    first = table.starts[run]
+    for offset in range(length):
+        table.spellings[first + offset] = data[start + offset]
+    table.spellings[first + length] = _NEWLINE
+    table.starts[run + 1] = first + length + 1

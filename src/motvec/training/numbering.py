@@ -1,47 +1,44 @@
 """Turn blocks of text into word ids, cutting each distinct run of characters only once."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from motvec.text import french
 from motvec.text.tokenizer import Tokenizer
+from motvec.training import cutting
 from motvec.training.compiling import compiled
-from motvec.training.interning import (
-    FIRST_WORD,
-    LINE_BREAK,
-    TOO_LONG_MARK,
-    Ids,
-    Interner,
-    with_room,
-)
+from motvec.training.interning import FIRST_WORD, LINE_BREAK, Ids, Interner, with_room
 
 MAX_TOKEN_BYTES = 1000  # in text that is already cut into words
 
-_RUN_CACHE_BYTES = 32 << 20  # of spellings; about 3 million runs
+# A table is full at either size. With one more block's words, it still fits in 2**23 slots.
+TABLE_ENTRIES = 3_500_000
+TABLE_BYTES = 64 << 20  # of spellings
 
 
 class Numbering:
-    """Call it with each block in turn; `words` then spells the ids that it gave."""
+    """Call it with each block of UTF-8 in turn; `words` then spells the ids that it gave."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._dropped: Counter[str] = Counter()
-        self.words = Interner(MAX_TOKEN_BYTES)
-        self._forget_runs()
+        self.start_afresh()
 
-    def __call__(self, block: str) -> Ids:
+    def __call__(self, block: bytes) -> Ids:
         if self._tokenizer.rules == "whitespace":
-            return self.words.ids(block.encode(errors="replace"))
-        if self._runs.stored_bytes > _RUN_CACHE_BYTES:
+            return self.words.ids(block)
+        if is_full(self._runs):
             self._forget_runs()
         known = self._runs.size
-        runs = self._runs.ids(french.rejoin(block).encode(errors="replace"))
+        runs = self._runs.ids(cutting.rejoin(block))
         self._learn(known)
-        ids = np.empty((self._starts[runs + 1] - self._starts[runs]).sum(), np.int32)
+        ids = np.empty(_expanded_size(runs, self._starts), np.int32)
         _expand(runs, self._starts, self._pieces, ids)
         return ids
+
+    def start_afresh(self) -> None:
+        """Forget every word, and give ids from FIRST_WORD again."""
+        self.words = Interner(MAX_TOKEN_BYTES)
+        self._forget_runs()
 
     def _forget_runs(self) -> None:
         self._runs = Interner(max_bytes=1 << 62)
@@ -52,7 +49,7 @@ class Numbering:
     def _learn(self, first: int) -> None:
         """Cut the runs from id `first` on into words."""
         runs = self._runs.spellings(first).decode().split("\n")[:-1]
-        ids = self.words.ids(b"".join(map(self._cut, runs)))
+        ids = self.words.ids(cutting.cut(runs, self._tokenizer.lowercase))
         breaks = ids == LINE_BREAK
         used = int(self._starts[first])
         self._starts = with_room(self._starts, self._runs.size + 1)
@@ -60,12 +57,17 @@ class Numbering:
         self._pieces = with_room(self._pieces, used + len(ids))
         self._pieces[used : self._starts[self._runs.size]] = ids[~breaks]
 
-    def _cut(self, run: str) -> bytes:
-        """A line of the run's words, after a mark for each that was dropped."""
-        words = french.words(run, lowercase=self._tokenizer.lowercase, dropped=self._dropped)
-        marks = (TOO_LONG_MARK + b" ") * sum(self._dropped.values())
-        self._dropped.clear()
-        return marks + f"{' '.join(words)}\n".encode()
+
+def is_full(table: Interner) -> bool:
+    return table.size - FIRST_WORD >= TABLE_ENTRIES or table.stored_bytes >= TABLE_BYTES
+
+
+@compiled
+def _expanded_size(runs: Any, starts: Any) -> int:
+    size = 0
+    for run in runs:
+        size += starts[run + 1] - starts[run]
+    return size
 
 
 @compiled

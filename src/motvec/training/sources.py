@@ -1,11 +1,13 @@
 """The text to train on, from files, a corpus or sentences in memory, as blocks of whole words."""
 
+import codecs
 import logging
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
@@ -20,10 +22,12 @@ from motvec.folders import kind_of
 from motvec.paths import AnyPath, user_path
 from motvec.streams import open_text, text_blocks
 from motvec.text.tokenizer import WHITESPACE
+from motvec.training import utf8
 
 Material = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 
 _BLOCK_CHARACTERS = 1 << 20
+_UNDECODABLE = "\ufffd".encode()
 _PEEK = 100  # items that are looked at to tell sentences from paths
 _LIKE_A_PATH = re.compile(r"\S+|.*\.\w{2,5}")
 
@@ -33,7 +37,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, kw_only=True)
 class Text:
     names: list[str]
-    blocks: Iterator[str]  # can be read once
+    blocks: Iterator[bytes]  # valid UTF-8; can be read once
     skipped: Counter[str] = field(default_factory=Counter)  # grows as the blocks are read
     is_tokenized: bool = False
     corpus: Corpus | None = None  # where the text is one whole corpus, which can cache its ids
@@ -77,16 +81,16 @@ def _line(item: Any, number: int, is_tokenized: bool) -> str:
     )
 
 
-def _gathered(lines: Iterable[str]) -> Iterator[str]:
+def _gathered(lines: Iterable[str]) -> Iterator[bytes]:
     block: list[str] = []
     size = 0
     for line in lines:
         block += line, "\n"
         size += len(line) + 1
         if size >= _BLOCK_CHARACTERS:
-            yield "".join(block)
+            yield "".join(block).encode(errors="replace")
             block, size = [], 0
-    yield "".join(block)
+    yield "".join(block).encode(errors="replace")
 
 
 def _of_paths(paths: list[Path]) -> Text:
@@ -116,7 +120,7 @@ def _of_paths(paths: list[Path]) -> Text:
     )
 
 
-def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[str]:
+def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[bytes]:
     total = sum(item.path.stat().st_size for item, _ in inputs)
     with progress.task("Reading words", total, "B") as advance:
         for item, kind in inputs:
@@ -126,7 +130,8 @@ def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[s
                 blocks = _blocks_of_text(item.path, advance)
             faults = 0
             for block in blocks:
-                faults += block.count("\ufffd")
+                if _UNDECODABLE[0] in block:  # one byte is far quicker to look for than three
+                    faults += block.count(_UNDECODABLE)
                 yield block
             if faults:
                 skipped["undecodable characters"] += faults
@@ -138,13 +143,23 @@ def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[s
                 )
 
 
-def _blocks_of_text(path: Path, advance: progress.Advance) -> Iterator[str]:
-    block = "\n"
+def _blocks_of_text(path: Path, advance: progress.Advance) -> Iterator[bytes]:
+    block = b"\n"
     with open_text(path, advance) as file:
-        for block in text_blocks(file, _BLOCK_CHARACTERS):
+        for block in _as_utf8(cast(TextIOWrapper, file)):
             yield block
-    if not block.endswith("\n"):
-        yield "\n"
+    if not block.endswith(b"\n"):
+        yield b"\n"
+
+
+def _as_utf8(file: TextIOWrapper) -> Iterator[bytes]:
+    if file.encoding != "utf-8-sig":
+        return (block.encode() for block in text_blocks(file, _BLOCK_CHARACTERS))
+    # Latin-1 hands the bytes over as they are, and line ends are still translated.
+    file.reconfigure(encoding="latin-1")
+    blocks = (block.encode("latin-1") for block in text_blocks(file, _BLOCK_CHARACTERS))
+    first = [block.removeprefix(codecs.BOM_UTF8) for block in islice(blocks, 1)]
+    return utf8.mended(chain(filter(None, first), blocks))
 
 
 def _texts_of_rows(path: Path, skipped: Counter[str], advance: progress.Advance) -> Iterator[str]:
