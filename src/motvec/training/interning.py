@@ -43,9 +43,9 @@ class _Table(NamedTuple):
 class Interner:
     """A hash table with open addressing. Ids are given in order of first appearance."""
 
-    def __init__(self, max_bytes: int) -> None:
+    def __init__(self, max_bytes: int, expected_runs: int = 1 << 14) -> None:
         self._max_bytes = max_bytes
-        self._slots = np.zeros((1 << 16, 2), np.uint64)
+        self._slots = np.zeros((2 << (expected_runs + _CHUNK_BYTES).bit_length(), 2), np.uint64)
         self._spellings = np.full(1, _NEWLINE, np.uint8)
         self._starts = np.arange(2, dtype=np.int64)
         self._ends = np.empty(_CHUNK_BYTES, np.int64)

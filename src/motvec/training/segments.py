@@ -68,10 +68,12 @@ class Segments:
             dealt = np.frombuffer(self._take("totals", segment), _ENTRY)
             entries = np.empty_like(dealt)
             entries[dealt["position"] - self._starts[segment]] = dealt
-            is_kept = entries["count"] >= floor
-            new = np.flatnonzero(is_kept & (entries["first"] == entries["position"]))
+            is_kept, is_first = entries["count"] >= floor, entries["first"] == entries["position"]
+            new, known = np.flatnonzero(is_kept & is_first), np.flatnonzero(is_kept & ~is_first)
+            ids = np.full(len(entries), RARE)
+            ids[known] = FIRST_WORD + _places(entries["first"][known], firsts)
+            ids[new] = FIRST_WORD + len(firsts) + np.arange(len(new))
             firsts = np.append(firsts, entries["first"][new])
-            ids = np.where(is_kept, FIRST_WORD + np.searchsorted(firsts, entries["first"]), RARE)
             yield Renumbering(
                 length,
                 np.concatenate([np.arange(FIRST_WORD), ids], dtype=np.int32),
@@ -92,9 +94,9 @@ class Segments:
 
     def _add_up(self, part: int) -> NDArray[np.int64]:
         """Hand the part's entries back to their segments, completed. Gives its words' counts."""
-        lines = Interner(MAX_TOKEN_BYTES).ids(self._take("part-words", part))
-        words = lines[::2] - FIRST_WORD  # a line break follows each
         entries = np.frombuffer(self._take("part-entries", part), _ENTRY).copy()
+        lines = Interner(MAX_TOKEN_BYTES, len(entries)).ids(self._take("part-words", part))
+        words = lines[::2] - FIRST_WORD  # a line break follows each
         counts = np.zeros(words.max(initial=-1) + 1, np.int64)
         np.add.at(counts, words, entries["count"])
         firsts = np.full_like(counts, self._starts[-1])
@@ -117,6 +119,14 @@ class Segments:
         content = self._file(kind, number).read_bytes()
         self._file(kind, number).unlink()
         return content
+
+
+def _places(values: NDArray[np.int64], ascending: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Searching in order keeps to the cache, which more than pays for the sort."""
+    order = np.argsort(values)
+    places = np.empty_like(values)
+    places[order] = np.searchsorted(ascending, values[order])
+    return places
 
 
 def _floor(words_by_count: Counter[int]) -> int:
