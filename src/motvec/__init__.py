@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from motvec.corpus.records import Document
     from motvec.evaluation.comparison import evaluate
     from motvec.text.tokenizer import tokenize
+    from motvec.training.adaptation import adapt
     from motvec.training.pipeline import train
     from motvec.vectors.loading import load
     from motvec.vectors.queries import Neighbour, Vectors
@@ -30,6 +31,7 @@ __all__ = [
     "UnknownWordError",
     "Vectors",
     "__version__",
+    "adapt",
     "build",
     "build_corpus",
     "evaluate",
@@ -44,6 +46,7 @@ _HOMES = {
     "Document": "corpus.records",
     "Neighbour": "vectors.queries",
     "Vectors": "vectors.queries",
+    "adapt": "training.adaptation",
     "build": "workflows.build",
     "build_corpus": "corpus.pipeline",
     "evaluate": "evaluation.comparison",

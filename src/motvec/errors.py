@@ -1,7 +1,8 @@
 """The exceptions whose messages are written for users: the value, the cause, the next step."""
 
-from collections.abc import Mapping, Sequence
-from numbers import Integral
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
 
 
 class MotvecError(Exception):
@@ -44,3 +45,8 @@ def require_whole(name: str, value: object, least: int, most: int | None = None)
     if number is None or number < least or (most is not None and number > most):
         limits = f"of {least} or more" if most is None else f"from {least} to {most:,}"
         raise MotvecError(f"{name} must be a whole number {limits}, not {value!r}.")
+
+
+def require_number(name: str, value: Any, limits: str, is_within: Callable[[Any], bool]) -> None:
+    if not isinstance(value, Real) or isinstance(value, bool) or not is_within(value):
+        raise MotvecError(f"{name} must be {limits}, not {value!r}.")

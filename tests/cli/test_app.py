@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -48,7 +49,7 @@ def text(tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("model")
-    motvec.train(text, folder, dim=24, sample=0, threads=1)
+    motvec.train(text, folder, algorithm="cbow", dim=24, sample=0, threads=1)
     return folder
 
 
@@ -70,15 +71,34 @@ def test_stages_one_by_one_give_the_model_of_build(cli, text, tmp_path):
 
 @pytest.mark.parametrize("command", ["train", "build"])
 def test_every_flag_reaches_the_settings(cli, text, tmp_path, command):
-    values = {"preset": "paper-w20", "algorithm": "cbow", "dim": 10, "window": 2, "min_count": 3}
-    values |= {"epochs": 2, "negative": 4, "learning_rate": 0.01, "sample": 0.1, "seed": 9}
-    values |= {"max_words": 5000}
+    values = {"preset": "paper-w20", "algorithm": "cbow", "dim": 24, "window": 2, "min_count": 3}
+    values |= {"epochs": 2, "negative": 11, "learning_rate": 0.01, "sample": 0.1, "seed": 9}
+    values |= {"max_words": 5000, "noise_power": 0.5}
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
-    ended = cli(command, text, "-o", tmp_path, *flags, "--keep-case", "--tokenized")
+    switches = dict.fromkeys(["keep_case", "tokenized", "positions", "refine", "phrases"], True)
+    flags += [f"--{name.replace('_', '-')}" for name in switches]
+    (terms := text.with_name("termes.txt")).write_text("court après\n", "utf-8")
+    flags += ["--ngrams", "3-5", "--terms", terms, "--memory", "2", "--checkpoint-every", "0"]
+    ended = cli(command, text, "-o", tmp_path, *flags)
     assert "Epoch 2 of 2: mean loss" in ended.err
     assert "Epoch" not in ended.out
     settings = cli("info", tmp_path, "--json").json["training"]["settings"]
-    assert settings == {**values, "keep_case": True, "tokenized": True}
+    assert settings == values | switches | {"ngrams": [3, 5], "terms": ["court après"]}
+    assert "negative 11, ngrams 3-5, positions, refine, learning" in cli("info", tmp_path).out
+
+
+def test_adapt_and_build_from_list_the_words_that_moved(cli, model, tmp_path):
+    lines = [line.replace("jambon", "canard") for line in topics.sentences() if "table" in line]
+    lines += [line for line in topics.sentences() if "table" not in line and "canard" not in line]
+    (text := tmp_path / "cuisine.txt").write_text("\n".join(lines), "utf-8")
+    shown = cli("adapt", model, text, "-o", tmp_path / "adapted", "--sample", "0").out
+    assert re.search(r"^canard +0\.\d\d +before: .*chien.*\n +after: ", shown, re.MULTILINE)
+
+    built = cli("build", text, "--from", model, "-o", tmp_path / "out", "--sample", "0", "--json")
+    moved = built.json["model"]["training"]["adaptation"]["moved"]
+    [duck] = [row for row in moved if row["word"] == "canard"]
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert f"<td>{', '.join(duck['before'])}</td><td>{', '.join(duck['after'])}</td>" in page
 
 
 def test_queries_say_which_form_they_used(cli, model):
@@ -134,6 +154,10 @@ def test_a_strangers_word_cannot_steer_the_terminal(cli, tmp_path):
         ("train {text} -o {model}", "Pass --overwrite"),
         ("train {text} -o {text}/model", "Not a directory"),
         ("train {text} -o {new} --dim 24 --learning-rate 50", "diverged"),
+        ("train {text} -o {new} --memory 0", "memory must be gigabytes, above 0"),
+        ("train {text} -o {new} --terms absent.txt", "absent.txt"),
+        ("adapt {model} {text} -o {model} --overwrite", "this is the model to adapt"),
+        ("build {text} --from {model} -o {new} --preset fast", "--preset does not apply"),
         ("build absent -o {new}", "absent: no such file or folder."),
     ],
 )

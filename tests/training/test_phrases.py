@@ -32,8 +32,9 @@ def join(tmp_path):
             encode(open_material(text), tokenizer, folder / "words") as words,
             joined(words, tokenizer, folder=folder / "phrases", **options) as (encoded, found),
         ):
-            spelt = ["\n", "", *encoded.spell(np.arange(FIRST_WORD, len(encoded.counts)))]
+            spelt = encoded.spell(np.arange(FIRST_WORD, len(encoded.counts)))
             assert len(set(spelt)) == len(spelt)
+            spelt = ["\n", *[""] * (FIRST_WORD - 1), *spelt]
             lines = " ".join(spelt[word] for word in encoded.read(encoded.spans)).split("\n")
         return [line.strip() for line in lines if line.strip()], [spelt[word] for word in found]
 

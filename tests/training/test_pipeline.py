@@ -10,9 +10,9 @@ import pytest
 
 import motvec
 import topics
-from motvec.training import schedule
+from motvec.training import network
 
-SMALL = {"dim": 24, "sample": 0, "epochs": 3}
+SMALL = {"algorithm": "cbow", "dim": 24, "sample": 0, "epochs": 3}
 
 
 @pytest.fixture
@@ -21,18 +21,70 @@ def jobs(monkeypatch):
     seen = []
 
     def spy(ids, *rest):
-        examples, words = draw(ids, *rest)
-        seen.append((threading.get_ident(), examples.words[: len(examples.first)].copy()))
-        return examples, words
+        examples = draw(ids, *rest)
+        seen.append((threading.get_ident(), examples.words[: examples.places].copy()))
+        return examples
 
-    draw = schedule.draw_examples
-    monkeypatch.setattr(schedule, "draw_examples", spy)
+    draw = network.draw_examples
+    monkeypatch.setattr(network, "draw_examples", spy)
     return seen
 
 
 @pytest.mark.parametrize("threads", [1, 4, 16, 40])
 def test_words_of_a_topic_end_up_together(threads):
     assert topics.has_learnt(motvec.train(topics.sentences(), threads=threads, **SMALL))
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"algorithm": "skipgram"},
+        {"algorithm": "skipgram", "ngrams": "3-6"},
+        {"algorithm": "cbow", "ngrams": "3-6"},
+        {"algorithm": "cbow", "positions": True},
+        {"preset": "best"},
+        {"preset": "fast", "window": 8},
+    ],
+    ids=str,
+)
+def test_every_method_learns_the_topics(options, threads):
+    vectors = motvec.train(
+        topics.sentences(), threads=threads, dim=24, sample=0, epochs=3, **options
+    )
+    assert topics.has_learnt(vectors)
+
+
+def test_glove_is_trained_and_refined_like_the_others(tmp_path):
+    options = {"algorithm": "glove", "dim": 24, "refine": True, "ngrams": "4-6", "memory": 0.2}
+    vectors = motvec.train(topics.sentences(), tmp_path, threads=1, **options)
+    losses = vectors.info()["training"]["losses"]
+    assert (len(losses), losses[-1] < losses[0] / 3) == (10, True)
+    assert vectors.similarity("fromages", "jambon") > vectors.similarity("fromages", "notaire")
+    assert not (tmp_path / ".scratch").exists()
+
+
+@pytest.mark.parametrize("options", [{"algorithm": "cbow", "ngrams": "3-6"}, {}], ids=str)
+def test_a_misspelt_word_gets_a_vector_near_the_right_one(tmp_path, options):
+    vectors = motvec.train(topics.sentences(), tmp_path, dim=24, sample=0, epochs=3, **options)
+    assert "boulangger" not in vectors
+    assert vectors.similar("boulangger", 1)[0].word in topics.TOPICS["trades"]
+    assert vectors.similarity("Boulangger", "boulanger") > 0.9
+
+
+def test_terms_and_collocations_get_vectors_and_are_found_with_spaces(tmp_path):
+    lines = [*topics.sentences(), *["Le juge lit le Code du travail."] * 2]
+    lines += [f"Le {word} a la carte grise." for word in topics.TOPICS["trades"]] * 5
+    terms = ["code du travail"]
+    vectors = motvec.train(lines, tmp_path, terms=iter(terms), phrases=True, **SMALL)
+    assert vectors.counts[vectors.index("Code du travail")] == 2  # under the minimum count
+    assert vectors.resolve("carte grise") == "carte_grise"
+    grise = vectors["carte grise"]
+    assert vectors.embed("Carte grise !") == pytest.approx(grise / np.linalg.norm(grise), abs=1e-6)
+    assert vectors.info()["training"]["text_words"] == sum(len(motvec.tokenize(x)) for x in lines)
+    motvec.train(lines, tmp_path, terms=terms, phrases=True, **SMALL)
+    with pytest.raises(motvec.FileError, match="trained with other terms"):
+        motvec.train(lines, tmp_path, phrases=True, **SMALL)
 
 
 def test_a_text_in_topic_order_is_shuffled(jobs):
@@ -88,7 +140,11 @@ def test_a_seed_and_one_thread_give_identical_bytes_in_two_processes(tmp_path):
     [
         ([], {}, "holds no words"),
         (["", " … ! "], {}, "holds no words"),
-        (["le chat voit le chien"], {}, "minimum count of 5.*has 5 words.*count of 2"),
+        (
+            ["le chat voit le chien"],
+            {"min_count": 5},
+            "minimum count of 5.*has 5 words.*count of 2",
+        ),
         (["oui oui oui"] * 9, {}, "two distinct words"),
         (["chat !", "chien !"] * 9, {}, "nothing to learn from"),
         (topics.sentences(), {"threads": 0}, "threads must be a whole number from 1"),
@@ -160,7 +216,7 @@ def test_a_strangers_folder_is_left_alone(tmp_path):
 
 
 def test_real_text_gives_french_neighbours(data):
-    vectors = motvec.train(data / "corpus" / "service-public.txt.xz", dim=24)
+    vectors = motvec.train(data / "corpus" / "service-public.txt.xz", dim=24, epochs=5)
     assert "février" in [word for word, _ in vectors.similar("mars", 15)]
     assert vectors.similarity("père", "mère") > vectors.similarity("père", "véhicule") + 0.3
 
@@ -185,8 +241,8 @@ def test_a_run_that_is_not_what_it_seems_gets_a_warning(caplog, options, warning
 
 def test_the_rate_falls_without_a_jump_from_its_first_value_to_its_last(monkeypatch):
     rates = []
-    kernel = schedule.train_cbow
-    monkeypatch.setattr(schedule, "train_cbow", lambda *a: rates.append(a[3]) or kernel(*a))
+    kernel = network.train_cbow
+    monkeypatch.setattr(network, "train_cbow", lambda it: rates.append(it.rates) or kernel(it))
     motvec.train(topics.sentences(), threads=1, **SMALL)
     starts, ends = np.array(rates).T
     assert (starts[0], ends[-1]) == pytest.approx((0.025, 0.0001))

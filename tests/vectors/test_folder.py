@@ -51,32 +51,32 @@ def test_text_settings_travel(model):
     assert folder.read(model).tokenizer == Tokenizer(lowercase=False)
 
 
-def test_weights_for_further_training_come_back_all_or_none(model):
-    heights = {"inputs": 4, "outputs": 4, "positions": 10, "finish": 3}
-    weights = {name: np.full((n, 2), len(name), np.float32) for name, n in heights.items()}
-    folder.save(replace(folder.read(model), weights=weights), model, overwrite=True)
-    np.testing.assert_equal(folder.read(model).weights, weights)
-    (model / "training/positions.npy").unlink()
-    assert folder.read(model).weights == {}
+def test_the_output_layer_comes_back_and_can_be_deleted(model):
+    outputs = np.arange(8, dtype=np.float32).reshape(4, 2)
+    folder.save(replace(folder.read(model), outputs=outputs), model, overwrite=True)
+    assert np.array_equal(folder.read(model).outputs, outputs)
+    (model / "training/outputs.npy").unlink()
+    assert folder.read(model).outputs is None
     folder.save(folder.read(model), model, overwrite=True)
     assert sorted(path.name for path in model.glob("[!.]*")) == sorted([*FILES, "card.md"])
     assert not (model / folder.SCRATCH).exists()
 
 
 @pytest.mark.parametrize("disk_is_full", [False, True])
-def test_writing_leaves_checkpoints_alone(model, monkeypatch, disk_is_full):
+def test_writing_leaves_a_runs_other_files_alone(model, monkeypatch, disk_is_full):
     def fail(path, array):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    checkpoint = model / folder.SCRATCH / "checkpoint.npy"
-    folder.write_array(checkpoint, np.arange(3))
+    other = model / folder.SCRATCH / "ids.npy"
+    other.parent.mkdir()
+    np.save(other, np.arange(3))
     if disk_is_full:
         monkeypatch.setattr(folder, "write_array", fail)
     with pytest.raises(OSError, match="No space") if disk_is_full else nullcontext():
         Vectors(["seul"], [[1, 2]]).save(model, overwrite=True)
     assert motvec.load(model).words == (WORDS if disk_is_full else ["seul"])
-    assert list(checkpoint.parent.iterdir()) == [checkpoint]
-    assert np.load(checkpoint).tolist() == [0, 1, 2]
+    assert list(other.parent.iterdir()) == [other]
+    assert np.load(other).tolist() == [0, 1, 2]
 
 
 def test_the_matrix_is_memory_mapped(model):

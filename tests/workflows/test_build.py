@@ -6,7 +6,7 @@ import pytest
 
 import motvec
 import topics
-from motvec.training import schedule
+from motvec.training import network
 
 SMALL = {"dim": 24, "sample": 0, "epochs": 3}
 
@@ -75,7 +75,7 @@ def test_build_resumes_where_it_stopped(sources, tmp_path, monkeypatch):
 
     out = tmp_path / "out"
     with monkeypatch.context() as patch:
-        patch.setattr(schedule, "train_cbow", interrupt)
+        patch.setattr(network, "train_positional", interrupt)
         with pytest.raises(KeyboardInterrupt):
             motvec.build(sources, out, **SMALL)
     corpus_alone = stamps(out)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from motvec.cli.commands import (
+    adapt,
     analogy,
     build,
     convert,
@@ -34,6 +35,7 @@ for command in (
     corpus.corpus,
     export.export,
     train.train,
+    adapt.adapt,
     evaluate.evaluate,
     similar.similar,
     analogy.analogy,

@@ -18,6 +18,9 @@ RawSources = Annotated[
         help="WARC, ARC, WET, HTML, JSON Lines or text files, plain or compressed, or folders.",
     ),
 ]
+Texts = Annotated[
+    list[str], Argument(metavar="SOURCE", help="A corpus, text files, or folders of them.")
+]
 OutputFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
 OutputFile = Annotated[
     Path,
@@ -34,30 +37,54 @@ Workers = Annotated[
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads that train.", show_default="all cores")
 ]
-Tokenized = Annotated[bool, Option("--tokenized", help="Split on white space, and change nothing.")]
-KeepCase = Annotated[bool, Option("--keep-case", help="Keep Paris and paris apart.")]
+Memory = Annotated[
+    float | None, Option(metavar="GB", help="What training may take.", show_default="what is free")
+]
+CheckpointEvery = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="Time between checkpoints.", show_default="scaled to the model"),
+]
+Tokenized = Annotated[
+    bool | None, Option("--tokenized", help="Split on white space, and change nothing.")
+]
+KeepCase = Annotated[bool | None, Option("--keep-case", help="Keep Paris and paris apart.")]
 
 
-def _setting(name: str, help: str, metavar: str = "N") -> Any:
-    """None leaves the setting to the preset, and then to its default."""
-    return Option(metavar=metavar, help=f"{help}  [default: {getattr(Settings, name)}]")
+def _setting(help: str, metavar: str = "N") -> Any:
+    """None leaves the setting to the preset."""
+    return Option(metavar=metavar, help=help)
 
 
 Preset = Annotated[
     PresetName | None,
-    Option(help="The paper's window and minimum count: 5 and 60, or 20 and 5. Flags override it."),
+    Option(help="Sets all that follows; flags override it.", show_default="best"),
 ]
-Algorithm = Annotated[AlgorithmName | None, Option(help="The training method.")]
-Dim = Annotated[int | None, _setting("dim", "Dimensions of a vector.")]
-Window = Annotated[int | None, _setting("window", "Words of context on each side, at most.")]
-MinCount = Annotated[int | None, _setting("min_count", "Rarer words get no vector.")]
-Epochs = Annotated[int | None, _setting("epochs", "Passes over the text.")]
-Negative = Annotated[int | None, _setting("negative", "Noise words set against each word.")]
-LearningRate = Annotated[float | None, _setting("learning_rate", "The rate at the start.", "X")]
+Algorithm = Annotated[
+    AlgorithmName | None,
+    Option(help="With no --preset, the plain method with its authors' defaults."),
+]
+Dim = Annotated[int | None, _setting(f"Dimensions of a vector.  [default: {Settings.dim}]")]
+Window = Annotated[int | None, _setting("Words of context on each side, at most.")]
+MinCount = Annotated[int | None, _setting("Rarer words get no vector of their own.")]
+Epochs = Annotated[int | None, _setting("Passes over the text.")]
+Negative = Annotated[int | None, _setting("Noise words set against each word.")]
+Ngrams = Annotated[
+    str | None, _setting("Lengths of character n-grams, such as 3-6, or none.", "MIN-MAX")
+]
+Positions = Annotated[bool | None, Option(help="Learn a weight for each place of CBOW's window.")]
+Refine = Annotated[
+    bool | None, Option(help="Blend both layers at the end, and fit the n-grams only then.")
+]
+LearningRate = Annotated[float | None, _setting("The rate at the start.", "X")]
 Sample = Annotated[
-    float | None, _setting("sample", "Thin out words more frequent than this; 0 keeps all.", "X")
+    float | None, _setting("Thin out words more frequent than this; 0 keeps all.", "X")
 ]
-Seed = Annotated[int | None, _setting("seed", "With --threads 1, fixes the vectors exactly.")]
+NoisePower = Annotated[float | None, _setting("Draw noise by counts raised to this power.", "X")]
+Phrases = Annotated[
+    bool | None, Option("--phrases", help="Learn collocations, such as carte grise.")
+]
+Terms = Annotated[Path | None, _setting("Terms that must get a vector, one a line.", "FILE")]
+Seed = Annotated[int | None, _setting("With --threads 1, fixes the vectors exactly.")]
 MaxWords = Annotated[
     int | None, Option(metavar="N", help="Train on a shuffled portion of this many words.")
 ]
@@ -83,3 +110,8 @@ Restrict = Annotated[
 def training_options(context: Context) -> Options:
     """Those of a command's flags that are training settings."""
     return cast(Options, {k: v for k, v in context.params.items() if k in Options.__annotations__})
+
+
+def means(context: Context) -> dict[str, Any]:
+    """Those that say how a run uses the machine and its folder."""
+    return {k: context.params[k] for k in ("threads", "memory", "checkpoint_every", "overwrite")}

@@ -40,6 +40,18 @@ def show_info(info: Result) -> None:
     show_table(facts(info).items(), left=2)
 
 
+def show_moved(info: Result) -> None:
+    """The words that adaptation moved most, if the model was adapted."""
+    if adaptation := info["training"]["adaptation"]:
+        rows = [["Moved most", "Cosine", "Neighbours"]]
+        for moved in adaptation["moved"]:
+            before, after = (", ".join(moved[when]) for when in ("before", "after"))
+            rows.append([moved["word"], f"{moved['similarity']:.2f}", f"before: {before}"])
+            rows.append(["", "", f"after:  {after}"])
+        show()
+        show_table(rows, left=3)
+
+
 def show_funnel(summary: Result) -> None:
     rows = [
         ("Inputs", summary["inputs"]),

@@ -1,105 +1,120 @@
-"""From ids to training examples. All the chance in training is here, and none in the kernel."""
+"""From ids to training examples. All the chance in training is here, and none in the kernels."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from motvec.training.chance import below, next_bits
 from motvec.training.compiling import compiled, inlined
 from motvec.training.interning import LINE_BREAK, Ids
 from motvec.training.settings import Settings
 from motvec.training.vocabulary import Tables
 
-# The negatives of target t are noise[t], noise[t + STRIDE], noise[t + 2 * STRIDE]... So a target
-# brings one new row from memory and finds the others in the cache. Those that share a row stand
-# far enough apart to be unrelated, and no two share all of them.
-STRIDE = 23
-AHEAD = 4  # targets; the arrays run this far past the last, for the kernel to prefetch
+BLOCK = 8  # neighbouring words that draw one width of window together
 
-_HALF = np.uint64(32)
+# The noise words of prediction p are noise[p], noise[p + STRIDE], noise[p + 2 * STRIDE]... So a
+# prediction brings one new row from memory and finds the others in the cache. Those that share a
+# row stand far enough apart to be unrelated, and no two share all of them.
+STRIDE = 23
+AHEAD = 2  # how many predictions early a row is fetched
+
+# The words from `start` to `stop` each have as context the others within `reach` of them.
+# `low` and `high` bound those contexts, which end with the line.
+BLOCK_FIELDS = np.dtype([(name, np.int32) for name in ("low", "start", "stop", "high", "reach")])
+
 _LOW = np.uint64(0xFFFFFFFF)
 
 
 class Examples(NamedTuple):
-    """Target t is row `words[t]`, and its context is the rest of `words[first[t] : stop[t]]`."""
+    """The arrays run on past the last block, for the kernels to fetch ahead."""
 
-    words: Ids
-    first: Ids
-    stop: Ids
+    words: Ids  # each place's word, as a row of the vocabulary
+    blocks: NDArray[np.void]
     noise: Ids
     window: int
-    negative: int
+    places: int
+    predictions: int
+    words_read: int  # of the vocabulary, before subsampling
 
 
 def draw_examples(
     ids: Ids, tables: Tables, settings: Settings, random: np.random.Generator
-) -> tuple[Examples, int]:
-    """Shuffle the lines, subsample, and draw the windows and the noise.
-
-    Also gives the number of known words that were read.
-    """
-    ends = np.flatnonzero(ids == LINE_BREAK)
-    line_starts = random.permutation(np.concatenate([[0], ends[:-1] + 1]))
-    words, first, stop = np.zeros((3, len(ids) + AHEAD), np.int32)
+) -> Examples:
+    """Shuffle the lines, subsample, and draw the windows and the noise."""
+    margin = settings.window + 2 * BLOCK
+    words, shuffled, ends = np.zeros((3, len(ids) + margin), np.int32)
     state = random.integers(1 << 63, size=1, dtype=np.uint64)
-    count, seen = _draw_windows(
-        ids, line_starts, tables.lookup, tables.keep, settings.window, state, words, first, stop
-    )
-    noise = np.empty(count + (settings.negative - 1) * STRIDE + AHEAD, np.int32)
+    lines, read = _subsample(ids, tables.lookup, state, words, ends[1:])
+    blocks = np.empty(lines + len(ids) // BLOCK, BLOCK_FIELDS)
+    least = settings.window if settings.positions else 1  # position weights stand in for chance
+    order, reaches = random.permutation(lines), (least, settings.window)
+    count, pairs = _draw_blocks(words, ends, order, reaches, state, shuffled, blocks)
+    places = int(ends[lines])
+    predictions = pairs if settings.algorithm == "skipgram" else places
+    noise = np.empty(predictions + (settings.negative - 1) * STRIDE + AHEAD, np.int32)
     _draw_noise(tables.alias, state, noise)
-    arrays = words[: count + AHEAD], first[:count], stop[:count], noise
-    return Examples(*arrays, settings.window, settings.negative), seen
+    used = shuffled[: places + margin]
+    return Examples(used, blocks[:count], noise, settings.window, places, predictions, read)
+
+
+@inlined
+def context_of(block: Any, place: int) -> tuple[int, int]:
+    """Where a word's context starts and stops; the word itself stands within."""
+    return max(block.low, place - block.reach), min(block.high, place + block.reach + 1)
 
 
 @compiled
-def _draw_windows(
-    ids: Any,
-    line_starts: Any,
-    lookup: Any,
-    keep: Any,
-    window: int,
-    state: Any,
-    words: Any,
-    first: Any,
-    stop: Any,
+def _subsample(ids: Any, lookup: Any, seed: Any, words: Any, ends: Any) -> tuple[int, int]:
+    """Keep some of the words, and note where lines end. Count the lines, and the words read."""
+    count = line = lines = read = 0
+    state = seed[0]
+    for word in ids:
+        state, bits = next_bits(state)
+        words[count] = lookup[word, 0]
+        count += np.int64(bits >> np.uint64(33)) <= lookup[word, 1]  # no branch to mispredict
+        read += lookup[word, 1] >= 0
+        if word == LINE_BREAK:
+            count = count if count > line + 1 else line  # alone, a word has no context
+            ends[lines] = count
+            lines += count > line
+            line = count
+    seed[0] = state
+    return lines, read
+
+
+@compiled
+def _draw_blocks(
+    words: Any, ends: Any, order: Any, reaches: tuple[int, int], seed: Any, into: Any, blocks: Any
 ) -> tuple[int, int]:
-    count = seen = 0
-    for at in line_starts:
-        line = count
-        while ids[at] != LINE_BREAK:
-            row = lookup[ids[at]]
-            if row >= 0:
-                words[count] = row
-                count += (_random(state) & _LOW) <= keep[row]  # no branch to mispredict
-                seen += 1
-            at += 1
-        if count == line + 1:  # alone, a word has nothing to be predicted from
-            count = line
-        for target in range(line, count):
-            reach = 1 + _below(window, _random(state))
-            first[target] = max(line, target - reach)
-            stop[target] = min(count, target + reach + 1)
-    return count, seen
+    """Copy the lines in this order. Give the number of blocks, and of pairs within reach."""
+    least, most = reaches
+    count = pairs = high = 0
+    state = seed[0]
+    for line in order:
+        low, high = high, high + ends[line + 1] - ends[line]
+        for place in range(low, high):
+            into[place] = words[ends[line] + place - low]
+        for start in range(low, high, BLOCK):
+            state, bits = next_bits(state)
+            block = blocks[count]
+            block.reach = least + below(most - least + 1, bits)
+            block.start, block.stop = start, min(high, start + BLOCK)
+            block.low = max(low, start - block.reach)
+            block.high = min(high, block.stop + block.reach)
+            for place in range(start, block.stop):
+                first, stop = context_of(block, place)
+                pairs += stop - first - 1
+            count += 1
+    seed[0] = state
+    return count, pairs
 
 
 @compiled
-def _draw_noise(alias: Any, state: Any, noise: Any) -> None:
+def _draw_noise(alias: Any, seed: Any, noise: Any) -> None:
+    state = seed[0]
     for place in range(len(noise)):
-        bits = _random(state)
-        row = _below(len(alias), bits)
-        other = alias[row, 1]
-        noise[place] = row if (bits & _LOW) <= alias[row, 0] else other
-
-
-@inlined
-def _random(state: Any) -> Any:
-    """64 random bits, by SplitMix64."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
-@inlined
-def _below(limit: int, bits: Any) -> Any:
-    """A number from 0 to limit - 1, from the high half of the bits."""
-    return np.int64(((bits >> _HALF) * np.uint64(limit)) >> _HALF)
+        state, bits = next_bits(state)
+        row = below(len(alias), bits)
+        is_own = (bits & _LOW) < alias[row, 0]
+        noise[place] = alias[row, 1] + is_own * (row - alias[row, 1])  # no branch, again

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.training.chance import below, next_bits
 from motvec.training.compiling import compiled, inlined
 from motvec.training.cooccurrence import Pairs
-from motvec.training.examples import _below, _random
 from motvec.training.simd import Matrix, Numbers, Row, Value, traced
 from motvec.vectors.contents import Floats
 
@@ -65,8 +65,8 @@ def _thin(pairs: Any, tile: Tile, weighting: Weighting, state: Any, examples: An
         example = examples[size]
         example.word, example.context = (second, first) if tile.is_mirrored else (first, second)
         example.target, example.weight = pair["count"], max(weight, least)
-        state, bits = _random(state)
-        is_drawn = _below(1 << 24, bits) * least < weight * (1 << 24)
+        state, bits = next_bits(state)
+        is_drawn = below(1 << 24, bits) * least < weight * (1 << 24)
         is_repeat = tile.is_mirrored and first == second
         size += is_drawn & (not is_repeat)  # no branch to mispredict
     return size
@@ -75,8 +75,8 @@ def _thin(pairs: Any, tile: Tile, weighting: Weighting, state: Any, examples: An
 @compiled
 def _shuffle(examples: Any, state: Any) -> None:
     for place in range(1, len(examples)):
-        state, bits = _random(state)
-        a, b = examples[place], examples[_below(place + 1, bits)]
+        state, bits = next_bits(state)
+        a, b = examples[place], examples[below(place + 1, bits)]
         a.word, b.word = b.word, a.word
         a.context, b.context = b.context, a.context
         a.target, b.target = b.target, a.target

@@ -1,27 +1,23 @@
-"""`train`: encode the text, choose the vocabulary, run the epochs, keep the record."""
+"""`train`: from text to a vocabulary, through the epochs of a method, to a model."""
 
 import logging
-import shutil
-from dataclasses import asdict, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Unpack
+from functools import partial
+from typing import Unpack
 
-import numpy as np
-
-from motvec import folders
-from motvec.errors import FileError, MotvecError
-from motvec.paths import AnyPath, user_path
-from motvec.training.encoding import Encoded, encode
-from motvec.training.schedule import Trainer
-from motvec.training.settings import Options, Settings
-from motvec.training.sources import Material, Text, open_material
-from motvec.training.vocabulary import choose_vocabulary
-from motvec.vectors import folder as model_folder
+from motvec.paths import AnyPath
+from motvec.training import refining
+from motvec.training.encoding import Encoded
+from motvec.training.estimates import counting_bytes, require_room
+from motvec.training.glove import Glove
+from motvec.training.network import Network
+from motvec.training.presets import Given, given_options, settings_for
+from motvec.training.runs import Means, Recipe, Run, produce
+from motvec.training.schedule import run_epochs
+from motvec.training.settings import Options
+from motvec.training.sources import Material, open_material
+from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.vectors.contents import Contents, row_norms
-from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
-from motvec.workers import how_many
 
 _FEW_WORDS = 500_000
 _UNTAUGHT = 0.9  # of the loss of untrained vectors
@@ -34,106 +30,67 @@ def train(
     output: AnyPath | None = None,
     *,
     threads: int | None = None,
+    memory: float | None = None,
+    checkpoint_every: float | None = None,
     overwrite: bool = False,
     **options: Unpack[Options],
 ) -> Vectors:
     """Train on text files, folders of them, a corpus, sentences or lists of words.
 
-    With `output` the model is saved there, unless the same one is there already.
+    With `output` the model is saved there, unless the same one is there already, and a run that
+    was stopped goes on from its last checkpoint. `memory` is in gigabytes.
     """
-    settings, count = Settings.of(options), how_many("threads", threads)
+    given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
     text = open_material(sources)
     if text.is_tokenized:
-        settings = replace(settings, tokenized=True)
-    if output is None:
-        with (
-            TemporaryDirectory(prefix="motvec-") as scratch,
-            encode(text, settings.tokenizer, Path(scratch)) as encoded,
-        ):
-            return Vectors._of(_fit(text, encoded, settings, count))
-    folder = user_path(output)
-    with folders.claim(folder, "model", overwrite=overwrite) as finished:
-        kept = None if overwrite else finished
-        if kept:
-            require_same(folder, settings)
-        try:
-            with encode(text, settings.tokenizer, folder / model_folder.SCRATCH) as encoded:
-                if kept and kept["training"]["fingerprint"] != encoded.fingerprint:
-                    raise _taken(folder, "trained on other text")
-                contents = None if kept else _fit(text, encoded, settings, count)
-            if contents:
-                model_folder.write(contents, folder)
-            else:
-                log.info("The model is up to date.")
-        finally:
-            shutil.rmtree(folder / model_folder.SCRATCH, ignore_errors=True)
-    return load(folder)
+        given["tokenized"] = True
+    return produce(training_recipe(given), text, output, means, overwrite)
 
 
-def require_same(folder: Path, settings: Settings, sources: list[str] | None = None) -> None:
-    """Refuse to go on if a finished model here had other settings, or a source not among these."""
-    try:
-        training = folders.read_manifest(folder, "model")["training"]
-    except FileError:  # nothing finished is here, or `claim` will say what is
-        return
-    if not training:
-        raise _taken(folder, "made by another tool")
-    before = asdict(Settings()) | training["settings"]  # a setting may be newer than the model
-    changes = [
-        f"{name.replace('_', ' ')} {before[name]}, not {value}"
-        for name, value in asdict(settings).items()
-        if name != "preset" and before[name] != value
-    ]
-    if changes:
-        raise _taken(folder, f"trained with {'; '.join(changes)}")
-    if sources and (gone := [name for name in training["sources"] if name not in sources]):
-        raise _taken(folder, f"trained on other text ({', '.join(gone)})")
+def training_recipe(given: Given) -> Recipe:
+    return Recipe(partial(settings_for, given), _make)
 
 
-def _taken(folder: Path, how: str) -> FileError:
-    return FileError(folder, f"the model here was {how}. Pass --overwrite to replace it.")
-
-
-def _fit(text: Text, encoded: Encoded, settings: Settings, threads: int) -> Contents:
-    if settings.max_words:
-        encoded = encoded.portion(settings.max_words, settings.seed)
-    vocabulary = choose_vocabulary(encoded, settings)
-    text_words = encoded.text_words
-    log.info("%s words, with a vocabulary of %s.", f"{text_words:,}", f"{len(vocabulary.words):,}")
-    if text_words < (settings.max_words or 0):
-        log.warning("The text is shorter than --max-words, so all of it is used.")
-    for reason, count in encoded.dropped.items():
-        log.warning("Left out: %s: %s.", reason, f"{count:,}")
-    trainer = Trainer(encoded, vocabulary, settings, threads)
-    tallies = trainer.run()
-    losses = [tally.loss / tally.targets for tally in tallies]
-    if losses[-1] > _UNTAUGHT * settings.untrained_loss:
+def _make(run: Run) -> Contents:
+    settings = run.settings
+    with run.with_phrases() as (encoded, terms):
+        vocabulary = choose_vocabulary(encoded, settings, terms)
+        learner = _learner(run, encoded, vocabulary)
+        learner.randomise()
+        epochs = run_epochs(learner, settings, run.checkpoints)
+    if epochs[-1].mean_loss > _UNTAUGHT * learner.untrained_loss:
         log.warning(
             "The vectors have learnt next to nothing. They need more text, "
             "or a higher --epochs, --learning-rate or --sample."
         )
-    elif text_words < _FEW_WORDS:
-        log.warning("This is little text: vectors become useful from a few million words.")
-    norms = row_norms(trainer.weights.inputs)
-    if not np.isfinite(norms).all():  # on the very last targets, which no loss has seen
-        raise MotvecError("Training diverged, and no model was saved. Lower --learning-rate.")
-    rare = text_words - int(vocabulary.counts.sum())
-    record: dict[str, Any] = {
-        "settings": asdict(settings),
-        "sources": text.names,
-        "corpus": text.corpus._manifest["fingerprint"] if text.corpus else None,
-        "fingerprint": encoded.fingerprint,
-        "text_words": text_words,
-        "trained_words": tallies[-1].words,
-        "dropped_words": {**({"under the minimum count": rare} if rare else {}), **encoded.dropped},
-        "losses": losses,
-    }
+    elif encoded.text_words < _FEW_WORDS:
+        log.warning("This is little text: vectors become useful from about a million words.")
+
+    ngrams = learner.ngrams() if isinstance(learner, Network) else None
+    matrix, outputs = learner.compose(), learner.weights.get("outputs")
+    del learner
+    if settings.refine and outputs is not None:  # GloVe has added its two layers already
+        refining.blend_layers(matrix, outputs, vocabulary.counts)
+    if settings.refine or settings.positions:  # the outputs do not answer to the plain vectors
+        outputs = None
+    if settings.refine and settings.ngrams:
+        ngrams = refining.fit_ngrams(matrix, vocabulary.words, settings.ngrams, encoded.text_words)
     return Contents(
         words=vocabulary.words,
-        matrix=trainer.weights.inputs,
-        norms=norms,
+        matrix=matrix,
+        norms=row_norms(matrix),
         counts=vocabulary.counts,
         tokenizer=settings.tokenizer,
-        training=record,
-        weights={"outputs": trainer.weights.outputs},
+        training=run.record(encoded, vocabulary, epochs),
+        ngrams=ngrams,
+        outputs=outputs,
     )
+
+
+def _learner(run: Run, encoded: Encoded, vocabulary: Vocabulary) -> Network | Glove:
+    settings, means = run.settings, run.means
+    require_room(vocabulary, settings, means.threads, means.memory)
+    if settings.algorithm == "glove":
+        memory = counting_bytes(means.memory)
+        return Glove(encoded, vocabulary, settings, means.threads, run.scratch, memory)
+    return Network(encoded, vocabulary, settings, means.threads)

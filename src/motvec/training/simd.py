@@ -1,16 +1,24 @@
-"""Operations on matrix rows for compiled code. The only module that knows about LLVM.
+"""Vector code for the kernels, written in plain Python. The only module that knows about LLVM.
 
-A row's width is part of its matrix's type, so each operation is unrolled over vectors of 16
-floats, which LLVM splits on narrower machines. Those that take many rows work a tile of columns
-at a time, and keep the tile in registers while they pass over the rows.
+A function marked `@traced` runs once, while the kernel that calls it is compiled. Its arguments
+stand for the future ones, and each operation on them writes an instruction:
 
-In the signatures, `rows` is an array of int32 and `weights` one of float32, and the first
-`count` entries of each are used.
+    @traced
+    def double(matrix: Matrix, at: Value) -> None:
+        row = matrix[at]
+        for column in matrix.columns():
+            row[column] *= 2.0
+
+A column is a vector of 16 floats, which LLVM splits on narrower machines. A row's width is part of
+its matrix's type. Loops over `columns` and `between` become loops of the machine, and only a `Sum`
+may carry a value from one turn to the next. Any other loop is unrolled.
 """
 
+import inspect
 from collections.abc import Callable, Iterator
 from math import ceil
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Self
 
 import numpy as np
 from llvmlite import ir
@@ -19,13 +27,11 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 LANES = 16
-LINE_BYTES = 64  # a cache line, and one vector
+LINE_BYTES = 64  # a cache line, and one column
 
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_INT = ir.IntType(32)
+_FLOAT, _INT, _INT32 = ir.FloatType(), ir.IntType(64), ir.IntType(32)
+_VECTOR = ir.VectorType(_FLOAT, LANES)
 _FUSE = ("contract",)  # lets a multiplication and an addition become one instruction
-
-intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 def as_rows(matrix: NDArray[np.float32]) -> NDArray[np.void]:
@@ -35,136 +41,174 @@ def as_rows(matrix: NDArray[np.float32]) -> NDArray[np.void]:
     return matrix.view([("values", np.float32, matrix.shape[1:])])[:, 0]
 
 
-class _Code:
-    """Writes the instructions of one call. Arrays are named by their place among its arguments."""
+class Value:
+    """An integer, a float or a column. A float that meets a column is spread over it."""
 
-    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
-        self._context, self._builder = context, builder
-        self._types, self._args = signature.args, args
-        self.vectors = range(signature.args[0].dtype.size // LINE_BYTES)
+    def __init__(self, builder: Any, code: Any) -> None:
+        self._builder, self._code = builder, code
 
-    def tiles(self) -> Iterator[range]:
-        has_avx512 = "+avx512f" in self._context.codegen().magic_tuple()[2]
-        most = 28 if has_avx512 else 7  # of 32 registers of a vector, or 16 of half a vector
-        size = ceil(len(self.vectors) / ceil(len(self.vectors) / most))  # tiles of like size
-        return (self.vectors[start : start + size] for start in self.vectors[::size])
+    def __add__(self, other: "Value | float") -> "Value":
+        return self._with(other, "add")
 
-    def row(self, matrix: int, index: Any) -> list[Any]:
-        """The address of each vector of a row."""
-        first = self._builder.bitcast(self._address(matrix, index), _VECTOR.as_pointer())
-        return [self._builder.gep(first, [_INT(vector)]) for vector in self.vectors]
+    def __sub__(self, other: "Value | float") -> "Value":
+        return self._with(other, "sub")
 
-    def entry(self, array: int, index: Any) -> Any:
-        return self._builder.load(self._address(array, index))
+    def __mul__(self, other: "Value | float") -> "Value":
+        return self._with(other, "mul")
 
-    def load(self, address: Any) -> Any:
-        return self._builder.load(address, align=LINE_BYTES)
+    def clip(self, low: "Value", high: "Value") -> "Value":
+        """Of an integer."""
+        code, builder = self._code, self._builder
+        for sign, bound in ((">", high._code), ("<", low._code)):
+            code = builder.select(builder.icmp_signed(sign, code, bound), bound, code)
+        return Value(builder, code)
 
-    def store(self, vector: Any, address: Any) -> None:
-        self._builder.store(vector, address, align=LINE_BYTES)
+    def total(self) -> "Value":
+        """The sum of a column's floats."""
+        code = self._code
+        while (half := code.type.count // 2) > 0:
+            halves = (self._shuffle(code, range(start, start + half)) for start in (0, half))
+            code = self._builder.fadd(*halves)
+        return Value(self._builder, self._builder.extract_element(code, _INT32(0)))
 
-    def multiply_add(self, a: Any, b: Any, c: Any) -> Any:
-        return self._builder.fadd(self._builder.fmul(a, b, flags=_FUSE), c, flags=_FUSE)
+    def _with(self, other: "Value | float", operation: str) -> "Value":
+        a = self._code
+        b = other._code if isinstance(other, Value) else (_INT if a.type == _INT else _FLOAT)(other)
+        if a.type == _INT:
+            return Value(self._builder, getattr(self._builder, operation)(a, b))
+        if a.type != b.type:
+            a, b = (x if x.type == _VECTOR else self._spread(x) for x in (a, b))
+        return Value(self._builder, getattr(self._builder, f"f{operation}")(a, b, flags=_FUSE))
 
-    def spread(self, number: Any) -> Any:
-        first = self._builder.insert_element(_VECTOR(ir.Undefined), number, _INT(0))
+    def _spread(self, number: Any) -> Any:
+        first = self._builder.insert_element(_VECTOR(ir.Undefined), number, _INT32(0))
         return self._shuffle(first, [0] * LANES)
 
-    def total(self, vector: Any) -> Any:
-        while (half := vector.type.count // 2) > 0:
-            low = self._shuffle(vector, list(range(half)))
-            vector = self._builder.fadd(low, self._shuffle(vector, list(range(half, 2 * half))))
-        return self._builder.extract_element(vector, _INT(0))
-
-    def _shuffle(self, vector: Any, lanes: list[int]) -> Any:
-        return self._builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
-
-    def _address(self, array: int, index: Any) -> Any:
-        view = self._context.make_array(self._types[array])
-        return self._builder.gep(
-            view(self._context, self._builder, self._args[array]).data, [index]
-        )
+    def _shuffle(self, vector: Any, lanes: list[int] | range) -> Any:
+        order = ir.VectorType(_INT32, len(lanes))(list(lanes))
+        return self._builder.shuffle_vector(vector, vector, order)
 
 
-@intrinsic
-def gather(_: Any, into: Any, at: Any, matrix: Any, rows: Any, weights: Any, count: Any) -> Any:
-    """into[at] = sum(weights[k] * matrix[rows[k]])"""
+class Sum:
+    """A column that starts at zero, and stays in a register round a loop."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        code = _Code(context, builder, signature, args)
-        result = code.row(0, args[1])
-        for tile in code.tiles():
-            sums = {v: cgutils.alloca_once_value(builder, _VECTOR(None)) for v in tile}
-            with cgutils.for_range(builder, args[5]) as loop:
-                row = code.row(2, code.entry(3, loop.index))
-                weight = code.spread(code.entry(4, loop.index))
-                for v, total in sums.items():
-                    more = code.multiply_add(weight, code.load(row[v]), builder.load(total))
-                    builder.store(more, total)
-            for v, total in sums.items():
-                code.store(builder.load(total), result[v])
+    def __init__(self, builder: Any) -> None:
+        self._builder = builder
+        self._place = cgutils.alloca_once_value(builder, _VECTOR(None))
 
-    return types.void(into, types.intp, matrix, rows, weights, types.intp), emit
+    def __iadd__(self, more: Value) -> Self:
+        self._builder.store((self.value + more)._code, self._place)
+        return self
+
+    @property
+    def value(self) -> Value:
+        return Value(self._builder, self._builder.load(self._place))
 
 
-@intrinsic
-def scatter(_: Any, source: Any, at: Any, matrix: Any, rows: Any, weights: Any, count: Any) -> Any:
-    """matrix[rows[k]] += weights[k] * source[at]"""
+class Numbers:
+    """An array of integers or of float32. Only the latter can be written."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        code = _Code(context, builder, signature, args)
-        given = code.row(0, args[1])
-        for tile in code.tiles():
-            held = {v: code.load(given[v]) for v in tile}
-            with cgutils.for_range(builder, args[5]) as loop:
-                row = code.row(2, code.entry(3, loop.index))
-                weight = code.spread(code.entry(4, loop.index))
-                for v, vector in held.items():
-                    code.store(code.multiply_add(weight, vector, code.load(row[v])), row[v])
+    def __init__(self, builder: Any, start: Any) -> None:
+        self._builder, self._start = builder, start
 
-    return types.void(source, types.intp, matrix, rows, weights, types.intp), emit
+    def __getitem__(self, index: Value | int) -> Value:
+        code = self._builder.load(self._address(index))
+        is_whole = isinstance(code.type, ir.IntType)
+        return Value(self._builder, self._builder.sext(code, _INT) if is_whole else code)
+
+    def __setitem__(self, index: Value | int, value: Value) -> None:
+        self._builder.store(value._code, self._address(index))
+
+    def _address(self, index: Value | int) -> Any:
+        return self._builder.gep(self._start, [_code_of(index)])
 
 
-@intrinsic
-def dot(_: Any, left: Any, at: Any, right: Any, index: Any) -> Any:
-    """left[at] · right[index]"""
+class Row(Numbers):
+    """An array of columns."""
+
+    def prefetch(self, column: Value | int) -> None:
+        """Start bringing a column into the cache."""
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        fetch = cgutils.get_or_insert_function(self._builder.module, kind, "llvm.prefetch.p0")
+        byte = self._builder.bitcast(self._address(column), cgutils.voidptr_t)
+        for_writing, locality, is_data = _INT32(0), _INT32(3), _INT32(1)
+        self._builder.call(fetch, [byte, for_writing, locality, is_data])
+
+    def if_equal(self, a: Value, b: Value, otherwise: "Row") -> "Row":
+        """This row if two integers are equal, and else the other, with no branch."""
+        equal = self._builder.icmp_signed("==", a._code, b._code)
+        return Row(self._builder, self._builder.select(equal, self._start, otherwise._start))
+
+
+class Matrix:
+    """What `as_rows` gave."""
+
+    def __init__(self, builder: Any, start: Any, width: int, registers: int) -> None:
+        self._builder, self._start = builder, start
+        self._width, self._registers = width, registers
+
+    def __getitem__(self, index: Value | int) -> Row:
+        row = self._builder.gep(self._start, [_code_of(index)])
+        return Row(self._builder, self._builder.bitcast(row, _VECTOR.as_pointer()))
+
+    def columns(self) -> Iterator[Value]:
+        return between(Value(self._builder, _INT(0)), self._width)
+
+    def sum(self) -> Sum:
+        return Sum(self._builder)
+
+    def batches(self, count: int) -> Iterator[range]:
+        """range(count) in parts of like size, each few enough for its sums to fit in registers."""
+        size = ceil(count / ceil(count / self._registers))
+        return (range(count)[start : start + size] for start in range(0, count, size))
+
+    def tiles(self) -> Iterator[dict[int, Sum]]:
+        """A sum for each column, a batch at a time."""
+        return ({column: self.sum() for column in batch} for batch in self.batches(self._width))
+
+
+def between(start: Value, stop: Value | int) -> Iterator[Value]:
+    """range(start, stop), as a loop of the machine."""
+    with cgutils.for_range_slice(start._builder, start._code, _code_of(stop), _INT(1)) as (at, _):
+        yield Value(start._builder, at)
+
+
+def traced(function: Callable[..., Value | None]) -> Callable[..., Any]:
+    """Make a step for compiled code. It may return a float, if its annotation says `Value`."""
+    described = inspect.signature(function)
+    result = types.float32 if described.return_annotation is Value else types.void
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        code = _Code(context, builder, signature, args)
-        a, b = code.row(0, args[1]), code.row(2, args[3])
-        sums = [_VECTOR(None)] * 2  # two chains, so that an addition need not wait for the last
-        for v in code.vectors:
-            sums[v % 2] = code.multiply_add(code.load(a[v]), code.load(b[v]), sums[v % 2])
-        return code.total(builder.fadd(*sums))
+        given = zip(signature.args, args, strict=True)
+        value = function(*(_stand_in(context, builder, kind, code) for kind, code in given))
+        return value and value._code
 
-    return types.float32(left, types.intp, right, types.intp), emit
+    def declare(_: Any, *kinds: Any) -> Any:
+        return result(*kinds), emit
 
-
-@intrinsic
-def settle(_: Any, matrix: Any, shared: Any, own: Any, before: Any) -> Any:
-    """All three rows become matrix[shared] + (matrix[own] - matrix[before])."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        code = _Code(context, builder, signature, args)
-        for addresses in zip(*(code.row(0, index) for index in args[1:]), strict=True):
-            base, now, then = map(code.load, addresses)
-            total = builder.fadd(base, builder.fsub(now, then))
-            for address in addresses:
-                code.store(total, address)
-
-    return types.void(matrix, types.intp, types.intp, types.intp), emit
+    first = inspect.Parameter("_", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    declare.__dict__["__signature__"] = inspect.Signature([first, *described.parameters.values()])
+    declare.__name__ = function.__name__
+    step: Callable[..., Any] = extending.intrinsic(declare)
+    return step
 
 
-@intrinsic
-def prefetch(_: Any, matrix: Any, index: Any) -> Any:
-    """Start bringing a row into the cache."""
+def _stand_in(context: Any, builder: Any, kind: Any, code: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        members = zip(kind, cgutils.unpack_tuple(builder, code), strict=True)
+        items = tuple(_stand_in(context, builder, *member) for member in members)
+        names = getattr(kind, "fields", None)
+        return SimpleNamespace(**dict(zip(names, items, strict=True))) if names else items
+    if not isinstance(kind, types.Array):
+        wanted = types.int64 if isinstance(kind, types.Integer) else types.float32
+        return Value(builder, context.cast(builder, code, kind, wanted))
+    start = context.make_array(kind)(context, builder, code).data
+    if not isinstance(kind.dtype, types.Record):
+        return Numbers(builder, start)
+    # Of 32 registers that hold a column, or 16 that hold half of one, a few stay free.
+    registers = 28 if "+avx512f" in context.codegen().magic_tuple()[2] else 7
+    return Matrix(builder, start, kind.dtype.size // LINE_BYTES, registers)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_writing, locality, is_data = _INT(0), _INT(3), _INT(1)
-        for address in _Code(context, builder, signature, args).row(0, args[1]):
-            byte = builder.bitcast(address, cgutils.voidptr_t)
-            builder.call(fetch, [byte, for_writing, locality, is_data])
 
-    return types.void(matrix, types.intp), emit
+def _code_of(index: Value | int) -> Any:
+    return index._code if isinstance(index, Value) else _INT(index)

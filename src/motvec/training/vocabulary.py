@@ -4,23 +4,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError
 from motvec.training.encoding import Encoded
 from motvec.training.interning import FIRST_WORD
 from motvec.training.settings import Settings
 
-ONE = 1 << 32  # chances are compared with 32 random bits
-
-_NOISE_POWER = 0.75  # word2vec's: rare words are drawn more often than they occur
+_ONE = 1 << 32  # chances are compared with 32 random bits
 
 
 class Tables(NamedTuple):
     """What compiled code needs of the vocabulary."""
 
-    lookup: NDArray[np.int32]  # (ids,): each id's row, or -1
-    keep: NDArray[np.uint32]  # (words,): the chance that an occurrence survives subsampling
+    # (ids, 2): each id's row, and its chance of surviving subsampling in 31 bits; or -1 twice
+    lookup: NDArray[np.int32]
     alias: NDArray[np.uint32]  # (words, 2): the chance of taking this row, and the row otherwise
 
 
@@ -28,25 +26,24 @@ class Tables(NamedTuple):
 class Vocabulary:
     words: list[str]  # the most frequent first
     counts: NDArray[np.int64]
+    kept: NDArray[np.float64]  # how many occurrences are expected to survive subsampling
     tables: Tables
 
-    @property
-    def kept(self) -> NDArray[np.float64]:
-        """How many of each word's occurrences are expected to survive subsampling."""
-        return self.counts * (self.tables.keep / ONE)
 
-
-def choose_vocabulary(encoded: Encoded, settings: Settings) -> Vocabulary:
-    ids = FIRST_WORD + np.flatnonzero(encoded.counts[FIRST_WORD:] >= settings.min_count)
+def choose_vocabulary(encoded: Encoded, settings: Settings, wanted: ArrayLike = ()) -> Vocabulary:
+    """The words that reach the minimum count, and those of the `wanted` ids that occur at all."""
+    least = np.full(len(encoded.counts), settings.min_count)
+    least[np.asarray(wanted, np.int64)] = 1
+    ids = FIRST_WORD + np.flatnonzero((encoded.counts >= least)[FIRST_WORD:])
     if len(ids) < 2:
         raise MotvecError(_too_few(encoded, settings.min_count))
     ids = ids[np.argsort(-encoded.counts[ids], kind="stable")]
     counts = encoded.counts[ids]
-    lookup = np.full(len(encoded.counts), -1, np.int32)
-    lookup[ids] = np.arange(len(ids))
-    keep = _as_bits(keep_chances(counts, settings.sample))
-    tables = Tables(lookup, keep, _alias_table(noise_shares(counts)))
-    return Vocabulary(words=encoded.spell(ids), counts=counts, tables=tables)
+    chances = keep_chances(counts, settings.sample)
+    lookup = np.full((len(encoded.counts), 2), -1, np.int32)
+    lookup[ids, 0], lookup[ids, 1] = np.arange(len(ids)), _as_bits(chances) >> 1
+    tables = Tables(lookup, _alias_table(noise_shares(counts, settings.noise_power)))
+    return Vocabulary(words=encoded.spell(ids), counts=counts, kept=counts * chances, tables=tables)
 
 
 def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.float64]:
@@ -58,8 +55,9 @@ def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.float64
     return chances
 
 
-def noise_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    weights = counts**_NOISE_POWER
+def noise_shares(counts: NDArray[np.int64], power: float) -> NDArray[np.float64]:
+    """With a power under 1, rare words are drawn more often than they occur."""
+    weights = counts ** float(power)
     shares: NDArray[np.float64] = weights / weights.sum()
     return shares
 
@@ -80,7 +78,7 @@ def _alias_table(shares: NDArray[np.float64]) -> NDArray[np.uint32]:
 
 
 def _as_bits(chances: NDArray[np.float64]) -> NDArray[np.uint32]:
-    return np.clip(chances * ONE, 0, ONE - 1).astype(np.uint32)
+    return np.clip(chances * _ONE, 0, _ONE - 1).astype(np.uint32)
 
 
 def _too_few(encoded: Encoded, min_count: int) -> str:

@@ -19,18 +19,30 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
         case = "lower-cased" if text["lowercase"] else "case kept"
         rows["Tokens"] = f"French rules, version {text['version']}, {case}"
     if training := info["training"]:
-        settings = {k: v for k, v in training["settings"].items() if v is not None}
-        if isinstance(terms := settings.get("terms"), list | tuple):  # there may be thousands
-            settings["terms"] = f"{len(terms):,}"
         rows["Sources"] = ", ".join(training["sources"])
         rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
         if training["dropped_words"]:
             rows["Left out"] = listed(training["dropped_words"])
-        rows["Settings"] = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in settings.items())
+        rows["Settings"] = _in_words(training["settings"])
+        if adaptation := training["adaptation"]:
+            rows["Adapted from"] = (
+                f"{adaptation['model']}, with {adaptation['new_words']:,} new words"
+            )
         rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
     if info["repairs"]:
         rows["Mended on reading"] = listed(info["repairs"])
     return rows
+
+
+def _in_words(settings: dict[str, Any]) -> str:
+    """Such as `window 5, ngrams 3-6, phrases, terms 1,200`. What is off is left out."""
+    lengths, terms = settings["ngrams"] or (), settings["terms"]
+    shown = settings | {"ngrams": "-".join(map(str, lengths)), "terms": terms and f"{len(terms):,}"}
+    return ", ".join(
+        name.replace("_", " ") + ("" if value is True else f" {value}")
+        for name, value in shown.items()
+        if value is not False and value not in (None, "", [])
+    )
 
 
 def card(info: dict[str, Any]) -> str:

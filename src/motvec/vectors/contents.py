@@ -22,8 +22,15 @@ class Contents:
     tokenizer: Tokenizer | None = None  # other tools' vectors have none
     training: dict[str, Any] | None = None  # settings, sources, losses: see docs/formats.md
     ngrams: Ngrams | None = None  # for words outside the vocabulary; `matrix` is whole without
-    weights: dict[str, Floats] = field(default_factory=dict)  # only further training needs them
+    outputs: Floats | None = None  # the output layer, which only further training needs
     repairs: dict[str, int] = field(default_factory=dict)  # what was mended in a vector file
+
+    def frequencies(self) -> NDArray[np.float64]:
+        """Each word's share of the text."""
+        # Vector files list words by falling frequency, so Zipf's law stands in for counts.
+        mass = 1 / np.arange(1, len(self.words) + 1) if self.counts is None else self.counts
+        shares: NDArray[np.float64] = mass / mass.sum()
+        return shares
 
 
 def row_norms(matrix: Floats) -> Floats:

@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import asdict, fields
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,10 @@ from motvec.atomic import atomic_write, write_text
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.card import card
-from motvec.vectors.contents import Contents, Floats, slices
+from motvec.vectors.contents import Contents, slices
 from motvec.vectors.ngrams import Ngrams
 
-SCRATCH = ".scratch"  # files of a run that has not finished, such as its checkpoints
+SCRATCH = ".scratch"  # files of a run in progress, of no use once it has ended
 
 _WORDS = "words.txt"
 _VECTORS = "vectors.npy"
@@ -28,7 +28,7 @@ _NORMS = "norms.npy"
 _COUNTS = "counts.npy"
 _NGRAM_ROWS = "ngrams/rows.npy"
 _NGRAM_TABLE = "ngrams/table.npy"
-_WEIGHTS = {name: f"training/{name}.npy" for name in ("inputs", "outputs", "positions", "finish")}
+_OUTPUTS = "training/outputs.npy"
 _CARD = "card.md"
 _STAGED = f"{SCRATCH}/staged"
 
@@ -66,6 +66,7 @@ def read(folder: Path) -> Contents:
         words = (folder / _WORDS).read_bytes().decode().split("\n")[:-1]
         if len(words) != size:
             raise ValueError(f"{_WORDS} has {len(words):,} words, not {size:,}")
+        outputs = folder / _OUTPUTS
         return Contents(
             words=words,
             matrix=_mapped(folder / _VECTORS, (size, dim)),
@@ -74,7 +75,7 @@ def read(folder: Path) -> Contents:
             tokenizer=_tokenizer(manifest["text"], folder) if manifest["text"] else None,
             training=manifest["training"],
             ngrams=_ngrams(manifest["ngrams"], folder, dim) if manifest["ngrams"] else None,
-            weights=_weights(manifest["weights"], folder, size, dim),
+            outputs=_mapped(outputs, (size, dim)) if outputs.exists() else None,
             repairs=manifest["repairs"],
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -103,15 +104,6 @@ def _ngrams(described: dict[str, Any], folder: Path, dim: int) -> Ngrams:
     return Ngrams(shortest, longest, buckets, rows, table)
 
 
-def _weights(names: list[str], folder: Path, size: int, dim: int) -> dict[str, Floats]:
-    """All or none: each was trained to fit the others."""
-    paths = {name: folder / file for name, file in _WEIGHTS.items() if name in names}
-    if not all(path.exists() for path in paths.values()):
-        return {}
-    heights = {"inputs": size, "outputs": size, "positions": None, "finish": dim + 1}
-    return {name: _mapped(path, (heights[name], dim)) for name, path in paths.items()}
-
-
 def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
     if folder.suffix in (".bin", ".vec", ".txt"):
         log.warning("%s is a model folder. For a file, ask for a word2vec format.", folder)
@@ -125,19 +117,16 @@ def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
 
 def write(contents: Contents, folder: Path) -> None:
     """Write into a claimed folder. A model already there stays whole until the new one is."""
-    if unknown := sorted(contents.weights.keys() - _WEIGHTS.keys()):
-        raise ValueError(f"a model has no weights named {unknown[0]!r}")
     staged = folder / _STAGED
-    arrays = _query_arrays(contents) | {
-        file: contents.weights.get(name) for name, file in _WEIGHTS.items()
-    }
+    arrays = _query_arrays(contents) | {_OUTPUTS: contents.outputs}
     description = describe(contents)
     try:
         write_text(staged / _WORDS, "".join(f"{word}\n" for word in contents.words))
         write_text(staged / _CARD, card(description))
         for name, array in arrays.items():
             if array is not None:
-                write_array(staged / name, array)
+                with atomic_write(staged / name) as file:
+                    write_array(file, array)
         folders.write_manifest(folder, "model", None)
         for name in (_WORDS, _CARD, *arrays):
             if arrays.get(name, name) is None:
@@ -145,7 +134,7 @@ def write(contents: Contents, folder: Path) -> None:
             else:
                 (folder / name).parent.mkdir(exist_ok=True)
                 (staged / name).replace(folder / name)
-        folders.write_manifest(folder, "model", description | {"weights": sorted(contents.weights)})
+        folders.write_manifest(folder, "model", description)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
         for name in (SCRATCH, "ngrams", "training"):
@@ -174,14 +163,11 @@ def _same(a: Contents, b: Contents) -> bool:
     )
 
 
-def _mapped(path: Path, shape: tuple[int | None, ...], dtype: str = "<f4") -> NDArray[Any]:
-    """A first size of None stands for any number of rows."""
+def _mapped(path: Path, shape: tuple[int, ...], dtype: str = "<f4") -> NDArray[Any]:
     try:
         array = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError) as error:  # the header is a Python literal
         raise ValueError(f"{path.name} is cut short, or is not an array") from error
-    if shape[0] is None:
-        shape = array.shape[:1] + shape[1:]
     if array.shape != shape:
         raise ValueError(f"{path.name} has shape {array.shape}, not {shape}")
     if array.dtype != dtype:
@@ -189,10 +175,9 @@ def _mapped(path: Path, shape: tuple[int | None, ...], dtype: str = "<f4") -> ND
     return np.asarray(array)
 
 
-def write_array(path: Path, array: NDArray[Any]) -> None:
+def write_array(file: IO[bytes], array: NDArray[Any]) -> None:
     """As np.save, which is very slow on the padded rows that training leaves."""
     header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
-    with atomic_write(path) as file:
-        np.lib.format.write_array_header_1_0(file, header)
-        for part in slices(len(array)):
-            file.write(np.ascontiguousarray(array[part]).data)
+    np.lib.format.write_array_header_1_0(file, header)
+    for part in slices(len(array)):
+        file.write(np.ascontiguousarray(array[part]).data)

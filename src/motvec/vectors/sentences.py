@@ -75,8 +75,4 @@ class Sentences:
 
     @cached_property
     def _weights(self) -> Floats:
-        counts = self._contents.counts
-        # Vector files list words by falling frequency, so Zipf's law stands in for counts.
-        mass = 1 / np.arange(1, len(self._contents.words) + 1) if counts is None else counts
-        weights: Floats = (_SMOOTHING / (_SMOOTHING + mass / mass.sum())).astype(np.float32)
-        return weights
+        return (_SMOOTHING / (_SMOOTHING + self._contents.frequencies())).astype(np.float32)

@@ -14,8 +14,12 @@ from motvec.corpus.pipeline import build_corpus
 from motvec.evaluation.comparison import Exam
 from motvec.evaluation.defaults import RESTRICT
 from motvec.paths import AnyPath, user_path
-from motvec.training.pipeline import require_same, train
-from motvec.training.settings import Options, Settings
+from motvec.training.adaptation import adapting_recipe
+from motvec.training.pipeline import training_recipe
+from motvec.training.presets import given_options
+from motvec.training.runs import Means, produce, require_same
+from motvec.training.settings import Options
+from motvec.training.sources import open_material
 from motvec.vectors.queries import Vectors
 from motvec.workers import how_many
 from motvec.workflows.report import render
@@ -37,8 +41,11 @@ def build(
     sources: Sources,
     output: AnyPath,
     *,
+    base: Vectors | AnyPath | None = None,
     workers: int | None = None,
     threads: int | None = None,
+    memory: float | None = None,
+    checkpoint_every: float | None = None,
     analogy: AnyPath | None = None,
     pairs: AnyPath | Iterable[AnyPath] = (),
     classify: AnyPath | None = None,
@@ -48,18 +55,22 @@ def build(
     overwrite: bool = False,
     **options: Unpack[Options],
 ) -> Build:
-    """Run `build_corpus`, `train` and `evaluate`. Run again, it skips the stages that are done."""
+    """Run `build_corpus`, `train` and `evaluate`. Run again, it skips the stages that are done.
+
+    With a `base` model, `adapt` takes the place of `train`.
+    """
     # Whatever can be refused is refused now, and not after an hour's work.
-    folder, paths, settings = user_path(output), as_paths(sources), Settings.of(options)
+    folder, paths, given = user_path(output), as_paths(sources), given_options(options)
     how_many("workers", workers)
-    how_many("threads", threads)
+    means = Means.of(threads, memory, checkpoint_every)
     exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
     model = folder / "model"
+    recipe = training_recipe(given) if base is None else adapting_recipe(base, given, model)
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
-            require_same(model, settings, [source_name(path) for path in paths])
+            require_same(model, recipe, [source_name(path) for path in paths])
         corpus = build_corpus(paths, folder / "corpus", workers=workers, overwrite=overwrite)
-        vectors = train(corpus, model, threads=threads, overwrite=overwrite, **options)
+        vectors = produce(recipe, open_material(corpus), model, means, overwrite)
         scores = exam.score([(os.fspath(model), vectors)])
         write_text(folder / REPORT, render(corpus.summary, vectors, scores["models"][0]))
         folders.write_manifest(folder, "build", {"scores": scores})

@@ -19,7 +19,7 @@ def export(
 ) -> None:
     """Write a corpus as plain text."""
     documents = motvec.Corpus(corpus)
-    documents.export(output, tokenized=tokenized, keep_case=keep_case)
+    documents.export(output, tokenized=tokenized, keep_case=bool(keep_case))
     if json:
         show_json({"path": str(output), "documents": len(documents)})
     else:

@@ -1,7 +1,6 @@
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Context
+from typer import Context
 
 import motvec
 from motvec.cli import flags
@@ -11,9 +10,7 @@ from motvec.cli.views import show_info
 
 def train(
     context: Context,
-    sources: Annotated[
-        list[str], Argument(metavar="SOURCE", help="A corpus, text files, or folders of them.")
-    ],
+    sources: flags.Texts,
     output: flags.OutputFolder,
     preset: flags.Preset = None,
     algorithm: flags.Algorithm = None,
@@ -22,17 +19,28 @@ def train(
     min_count: flags.MinCount = None,
     epochs: flags.Epochs = None,
     negative: flags.Negative = None,
+    ngrams: flags.Ngrams = None,
+    positions: flags.Positions = None,
+    refine: flags.Refine = None,
     learning_rate: flags.LearningRate = None,
     sample: flags.Sample = None,
+    noise_power: flags.NoisePower = None,
+    phrases: flags.Phrases = None,
+    terms: flags.Terms = None,
     max_words: flags.MaxWords = None,
     seed: flags.Seed = None,
-    keep_case: flags.KeepCase = False,
-    tokenized: flags.Tokenized = False,
+    keep_case: flags.KeepCase = None,
+    tokenized: flags.Tokenized = None,
     threads: flags.Threads = None,
+    memory: flags.Memory = None,
+    checkpoint_every: flags.CheckpointEvery = None,
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:
-    """Train vectors on text as it is, with no filtering."""
+    """Train vectors on text as it is, with no filtering.
+
+    If it is stopped, the same command goes on from the last checkpoint.
+    """
     paths, options = map(Path, sources), flags.training_options(context)
-    vectors = motvec.train(paths, output, threads=threads, overwrite=overwrite, **options)
+    vectors = motvec.train(paths, output, **flags.means(context), **options)
     (show_json if json else show_info)(vectors.info())

@@ -1,0 +1,202 @@
+"""`adapt`: go on training a model on a domain's text.
+
+Only the words of that text are trained, so all others keep their vectors. A model that has no
+output layer first learns one, with its vectors held still.
+"""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_128
+
+from motvec.errors import FileError, MotvecError
+from motvec.folders import within_build
+from motvec.paths import AnyPath, user_path
+from motvec.text.phrases import phrases_in
+from motvec.training.encoding import Encoded
+from motvec.training.estimates import require_room
+from motvec.training.interning import FIRST_WORD
+from motvec.training.movement import most_moved
+from motvec.training.network import Network
+from motvec.training.presets import Given, given_options, scaled_epochs
+from motvec.training.runs import Means, Recipe, Run, produce
+from motvec.training.schedule import run_epochs
+from motvec.training.settings import Options, Settings
+from motvec.training.sources import Material, open_material
+from motvec.training.vocabulary import Vocabulary, choose_vocabulary
+from motvec.vectors.contents import Contents, Floats, row_norms, slices
+from motvec.vectors.loading import load
+from motvec.vectors.queries import Vectors
+
+Rows = NDArray[np.int64]
+
+_OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
+# An output layer is of use only with the method that it was trained by.
+_OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
+_DEFAULTS: Given = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
+_USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
+_INERTIA = 2  # a word this many times more frequent here than before keeps half of its move
+_EVIDENCE = 10  # and one seen here only this many times keeps half of that
+
+
+def adapt(
+    model: Vectors | AnyPath,
+    sources: Material,
+    output: AnyPath | None = None,
+    *,
+    threads: int | None = None,
+    memory: float | None = None,
+    checkpoint_every: float | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Vectors:
+    """Go on training a model, or another tool's vectors, on more text, and give a new model.
+
+    Its `info()["training"]["adaptation"]` lists the words that moved most.
+    """
+    given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
+    text = open_material(sources)
+    if text.is_tokenized:
+        given["tokenized"] = True
+    recipe = adapting_recipe(model, given, None if output is None else user_path(output))
+    return produce(recipe, text, output, means, overwrite)
+
+
+def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None) -> Recipe:
+    for name in _OF_THE_MODEL:
+        if name in given:
+            raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
+    if isinstance(model, Vectors):
+        base, name = model, "vectors"
+    else:
+        base, path = load(model), within_build(user_path(model), "model").resolve()
+        name = Path(os.path.abspath(user_path(model))).name  # noqa: PTH100
+        if output and output.resolve() == path:
+            raise FileError(
+                output, "this is the model to adapt, which stays as it is. Choose another."
+            )
+    settings = partial(_settings, _settled_by(base._contents) | given)
+    settings(1)  # which refuses a model of too many dimensions
+    fingerprint = _fingerprint(base._contents)
+    return Recipe(
+        settings, partial(_make, base, {"model": name, "fingerprint": fingerprint}), fingerprint
+    )
+
+
+def _settled_by(base: Contents) -> Given:
+    trained = base.training["settings"] if base.training and base.outputs is not None else {}
+    method = {key: trained[key] for key in _OF_THE_OUTPUTS if trained}
+    if base.tokenizer:
+        text = {"tokenized": base.tokenizer.rules == "whitespace"}
+        text["keep_case"] = not (base.tokenizer.lowercase or text["tokenized"])
+    else:
+        text = {
+            "keep_case": sum(word.istitle() for word in base.words[:5000])
+            > len(base.words[:5000]) / 50
+        }
+    return _DEFAULTS | method | text | {"dim": base.matrix.shape[1]}
+
+
+def _settings(given: Given, words: int) -> Settings:
+    scaled: Given = {"epochs": max(2, scaled_epochs(words, 3, 20))}
+    return Settings(**scaled | given)
+
+
+def _fingerprint(base: Contents) -> str:
+    digest = xxh3_128("\n".join(base.words).encode())
+    digest.update(np.ascontiguousarray(base.norms).data)
+    return digest.hexdigest()
+
+
+def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
+    settings, old = run.settings, base._contents
+    with run.with_phrases(phrases_in(old.words)) as (encoded, terms):
+        vocabulary = choose_vocabulary(encoded, settings, np.r_[terms, _known_ids(base, encoded)])
+        rows = _rows_of(base, vocabulary.words)
+        if rows.max() < 0:
+            raise MotvecError("The model has none of this text's words. Use `motvec train`.")
+        require_room(vocabulary, settings, run.means.threads, run.means.memory)
+        network = Network(encoded, vocabulary, settings, run.means.threads)
+        scale = _start(network, old, vocabulary, rows)
+        if old.outputs is None:
+            network.still_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
+        epochs = run_epochs(network, settings, run.checkpoints)
+    network.weights["inputs"] /= scale
+    new = _merged(old, vocabulary, rows, network.weights)
+    adaptation: dict[str, Any] = {
+        **origin,
+        "sources": old.training["sources"] if old.training else [],
+        "new_words": len(new.words) - len(old.words),
+        "moved": most_moved(base, Vectors._of(new), rows, vocabulary.counts),
+    }
+    return replace(
+        new, training=run.record(encoded, vocabulary, epochs) | {"adaptation": adaptation}
+    )
+
+
+def _known_ids(base: Vectors, encoded: Encoded) -> Rows:
+    ids = np.arange(FIRST_WORD, len(encoded.counts))
+    known: Rows = ids[_rows_of(base, encoded.spell(ids)) >= 0]
+    return known
+
+
+def _rows_of(base: Vectors, words: list[str]) -> Rows:
+    """-1 for a new word. Another tool may have spelt a word otherwise than motvec does."""
+    find = base._lookup.exact.get if base._contents.tokenizer else base._lookup.find
+    return np.array([-1 if (row := find(word)) is None else row for word in words], np.int64)
+
+
+def _start(network: Network, old: Contents, vocabulary: Vocabulary, rows: Rows) -> float:
+    """Put the model's vectors in the network, and give what they were multiplied by."""
+    inputs, known = network.weights["inputs"], rows >= 0
+    network.randomise()
+    inputs[known] = old.matrix[rows[known]]
+    if old.ngrams:
+        new = np.flatnonzero(~known)
+        inputs[new] += old.ngrams.vectors([vocabulary.words[row] for row in new])[0]
+    if old.outputs is not None:
+        network.weights["outputs"][known] = old.outputs[rows[known]]
+        return 1.0
+    scale = _USUAL_LENGTH / (float(np.median(old.norms[rows[known]])) or 1)
+    inputs *= scale
+    return scale
+
+
+def _merged(
+    old: Contents, vocabulary: Vocabulary, rows: Rows, trained: dict[str, Floats]
+) -> Contents:
+    """The model's words in their order, and then the new ones."""
+    is_new = rows < 0
+    words = old.words + [vocabulary.words[row] for row in np.flatnonzero(is_new)]
+    targets = np.where(is_new, len(old.words) + np.cumsum(is_new) - 1, rows)
+    shares = np.where(is_new, 1, _shares(old, vocabulary, rows)).astype(np.float32)
+    _, firsts = np.unique(targets, return_index=True)  # of several spellings, the most frequent
+
+    def moved(before: Floats, after: Floats) -> Floats:
+        matrix = np.zeros((len(words), before.shape[1]), np.float32)
+        matrix[: len(before)] = before
+        for part in slices(len(firsts)):
+            chosen, into = firsts[part], targets[firsts[part]]
+            matrix[into] += shares[chosen, None] * (after[chosen] - matrix[into])
+        return matrix
+
+    matrix, counts = moved(old.matrix, trained["inputs"]), None
+    if old.counts is not None:
+        counts = np.pad(old.counts, (0, len(words) - len(old.words)))
+        np.add.at(counts, targets, vocabulary.counts)
+    outputs = None if old.outputs is None else moved(old.outputs, trained["outputs"])
+    return replace(
+        old, words=words, matrix=matrix, norms=row_norms(matrix), counts=counts, outputs=outputs
+    )
+
+
+def _shares(old: Contents, vocabulary: Vocabulary, rows: Rows) -> NDArray[np.float64]:
+    """How much of its move a word keeps: the more, the more it is a word of this domain."""
+    here, before = vocabulary.counts / vocabulary.counts.sum(), old.frequencies()[rows]
+    shares: NDArray[np.float64] = here / (here + _INERTIA * before)
+    return shares * vocabulary.counts / (vocabulary.counts + _EVIDENCE)

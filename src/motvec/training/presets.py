@@ -1,0 +1,89 @@
+"""From the options that a user gave to settings: the method's defaults, the preset, the options.
+
+docs/figures.md tells on what the presets were tuned.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from motvec.training.settings import Options, Settings, ngram_lengths
+from motvec.training.terms import read_terms
+
+Given = dict[str, Any]
+
+_TUNED_WORDS = 50_000_000  # the size of the text on which `best` and `fast` were found
+_FASTTEXT: Given = {"learning_rate": 0.05, "sample": 1e-4}
+_GLOVE: Given = {"window": 10, "epochs": 10, "learning_rate": 2.0, "sample": 0}
+
+
+def given_options(options: Mapping[str, Any]) -> Given:
+    """The options that were set, as plain values, with the terms read. Bad ones are refused."""
+    for name in options.keys() - Options.__optional_keys__:
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"unknown setting {name!r}; the settings are {known}")
+    given = {name: _plain(value) for name, value in options.items() if value is not None}
+    if "terms" in given:
+        given["terms"] = read_terms(given["terms"])
+    if "ngrams" in given:
+        given["ngrams"] = ngram_lengths(given["ngrams"]) or False
+    settings_for(given, _TUNED_WORDS)
+    return given
+
+
+def settings_for(given: Given, words: int) -> Settings:
+    """To name an algorithm and no preset is to ask for that method as it was published."""
+    name = given.get("preset", None if "algorithm" in given else "best")
+    chosen: Given = {"preset": name} | _preset(name, words)
+    if given.get("algorithm") == "skipgram":
+        chosen |= {"positions": False}
+    if given.get("algorithm") == "glove":  # what suits the others' training does not suit it
+        suited = chosen.keys() & {"preset", "window", "min_count", "refine", "ngrams"}
+        chosen = _GLOVE | {key: chosen[key] for key in suited}
+    chosen |= given
+    chosen["ngrams"] = chosen.get("ngrams") or None
+    defaults: Given = _FASTTEXT if chosen["ngrams"] else {}
+    return Settings(**defaults | chosen)
+
+
+def scaled_epochs(words: int, usual: int, most: int) -> int:
+    """A small text needs many passes, and a huge one few."""
+    return round(_scaled(words, usual, -0.33, 1, most))
+
+
+def _preset(name: object, words: int) -> Given:
+    match name:
+        case "best":
+            method = {"window": 15, "negative": 11, "noise_power": 0.35}
+            return _tuned(words, epochs=scaled_epochs(words, 5, 30), rate=0.05) | method
+        case "fast":
+            method = {"window": 3, "noise_power": 0.5}
+            return _tuned(words, epochs=scaled_epochs(words, 1, 10), rate=0.08) | method
+        case "paper-w5":
+            return {"window": 5, "min_count": 60}
+        case "paper-w20":
+            return {"window": 20, "min_count": 5}
+    return {}
+
+
+def _tuned(words: int, epochs: int, rate: float) -> Given:
+    return {
+        "positions": True,
+        "refine": True,
+        "ngrams": (4, 6),
+        "epochs": epochs,
+        "min_count": round(_scaled(words, 5, 0.3, 2, 100)),
+        "sample": round(_scaled(words, 1e-4, -0.3, 1e-4, 1e-3), 5),
+        # Kept up for long, a high rate lets noise build up in the vectors until they diverge.
+        "learning_rate": round(_scaled(words, rate, -0.2, 0.025, rate), 3),
+    }
+
+
+def _scaled(words: int, usual: float, power: float, least: float, most: float) -> float:
+    """The usual value on the text of the tuning, and a power of the size on others."""
+    return min(most, max(least, usual * math.pow(max(1, words) / _TUNED_WORDS, power)))
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, which JSON can hold."""
+    return value.item() if getattr(value, "shape", None) == () else value

@@ -1,0 +1,188 @@
+"""What training and adapting have in common: the model's folder, the encoded text, the record."""
+
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from xxhash import xxh3_128_hexdigest
+
+from motvec import folders
+from motvec.errors import FileError, require_number
+from motvec.paths import AnyPath, user_path
+from motvec.training.checkpoints import CHECKPOINT, Checkpoints, Tally
+from motvec.training.encoding import Encoded, encode
+from motvec.training.phrases import Joined, joined
+from motvec.training.settings import Settings
+from motvec.training.sources import Text
+from motvec.training.vocabulary import Vocabulary
+from motvec.vectors import folder as model_folder
+from motvec.vectors.contents import Contents
+from motvec.vectors.loading import load
+from motvec.vectors.queries import Vectors
+from motvec.workers import how_many
+
+log = logging.getLogger(__name__)
+
+
+class Means(NamedTuple):
+    """How a run uses the machine, which is no part of what it makes."""
+
+    threads: int
+    memory: int | None  # bytes
+    checkpoint_every: float | None  # seconds
+
+    @classmethod
+    def of(cls, threads: int | None, gigabytes: float | None, seconds: float | None) -> "Means":
+        if gigabytes is not None:
+            require_number("memory", gigabytes, "gigabytes, above 0", lambda x: 0 < x < 1e9)
+        if seconds is not None:
+            require_number("checkpoint every", seconds, "0 seconds or more", lambda x: x >= 0)
+        memory = None if gigabytes is None else round(gigabytes * 1e9)
+        return cls(how_many("threads", threads), memory, seconds)
+
+
+class Recipe(NamedTuple):
+    settings: Callable[[int], Settings]  # for a text of so many words
+    make: Callable[["Run"], Contents]
+    base: str | None = None  # the fingerprint of the model that is adapted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    text: Text
+    encoded: Encoded  # the portion to train on
+    settings: Settings
+    means: Means
+    scratch: Path
+    checkpoints: Checkpoints
+
+    @contextmanager
+    def with_phrases(self, known: Sequence[str] = ()) -> Iterator[Joined]:
+        settings = self.settings
+        with joined(
+            self.encoded,
+            settings.tokenizer,
+            learn=settings.phrases,
+            terms=settings.terms,
+            min_count=settings.min_count,
+            folder=self.scratch / "phrases",
+            known=known,
+        ) as text:
+            yield text
+
+    def record(
+        self, trained: Encoded, vocabulary: Vocabulary, epochs: list[Tally]
+    ) -> dict[str, Any]:
+        """The manifest's `training`. `trained` is the text with its phrases joined."""
+        kept, corpus = int(vocabulary.counts.sum()), self.text.corpus
+        rare = {"under the minimum count": trained.text_words - kept}
+        return {
+            "settings": _as_json(self.settings),
+            "sources": self.text.names,
+            "corpus": corpus._manifest["fingerprint"] if corpus else None,
+            "fingerprint": self.encoded.fingerprint,
+            "text_words": self.encoded.text_words,
+            "trained_words": kept,
+            "dropped_words": {k: n for k, n in (rare | trained.dropped).items() if n},
+            "losses": [tally.mean_loss for tally in epochs],
+            "adaptation": None,
+        }
+
+
+def produce(
+    recipe: Recipe, text: Text, output: AnyPath | None, means: Means, overwrite: bool
+) -> Vectors:
+    """Make a model. With `output` it is saved there, unless the same one is there already."""
+    if output is None:
+        with (
+            TemporaryDirectory(prefix="motvec-") as scratch,
+            _started(recipe, text, means, Path(scratch), None) as run,
+        ):
+            return Vectors._of(_made(recipe, run))
+    folder = user_path(output)
+    scratch_folder = folder / model_folder.SCRATCH
+    with folders.claim(folder, "model", overwrite=overwrite) as finished:
+        kept = None if overwrite else finished
+        if kept:
+            require_same(folder, recipe)
+        try:
+            with _started(recipe, text, means, scratch_folder, folder) as run:
+                if not kept:
+                    model_folder.write(_made(recipe, run), folder)
+                    (folder / CHECKPOINT).unlink(missing_ok=True)
+                elif kept["training"]["fingerprint"] != run.encoded.fingerprint:
+                    raise _taken(folder, "trained on other text")
+                else:
+                    log.info("The model is up to date.")
+        finally:
+            shutil.rmtree(scratch_folder, ignore_errors=True)
+    return load(folder)
+
+
+def require_same(folder: Path, recipe: Recipe, sources: list[str] | None = None) -> None:
+    """Refuse to go on if a finished model here had another recipe, or a source not among these."""
+    try:
+        training = folders.read_manifest(folder, "model")["training"]
+    except FileError:  # nothing finished is here, or `claim` will say what is
+        return
+    if not training:
+        raise _taken(folder, "made by another tool")
+    if (base := training["adaptation"] and training["adaptation"]["fingerprint"]) != recipe.base:
+        raise _taken(folder, "adapted from another model" if base else "trained from nothing")
+    before = _as_json(Settings()) | training["settings"]  # a setting may be newer than the model
+    changes = [
+        "other terms"
+        if name == "terms"
+        else f"{name.replace('_', ' ')} {before[name]}, not {value}"
+        for name, value in _as_json(recipe.settings(training["text_words"])).items()
+        if name != "preset" and before[name] != value
+    ]
+    if changes:
+        raise _taken(folder, f"trained with {'; '.join(changes)}")
+    if sources and (gone := [name for name in training["sources"] if name not in sources]):
+        raise _taken(folder, f"trained on other text ({', '.join(gone)})")
+
+
+def _taken(folder: Path, how: str) -> FileError:
+    return FileError(folder, f"the model here was {how}. Pass --overwrite to replace it.")
+
+
+@contextmanager
+def _started(
+    recipe: Recipe, text: Text, means: Means, scratch: Path, folder: Path | None
+) -> Iterator[Run]:
+    first = recipe.settings(1)  # the settings used here do not depend on the text's size
+    with encode(text, first.tokenizer, scratch) as whole:
+        encoded = whole.portion(first.max_words, first.seed) if first.max_words else whole
+        settings = recipe.settings(encoded.text_words)
+        identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": recipe.base}
+        identity["terms"] = xxh3_128_hexdigest(json.dumps(identity["terms"]).encode())
+        del identity["preset"]
+        checkpoints = Checkpoints(folder, identity, means.checkpoint_every)
+        yield Run(
+            text=text,
+            encoded=encoded,
+            settings=settings,
+            means=means,
+            scratch=scratch,
+            checkpoints=checkpoints,
+        )
+
+
+def _made(recipe: Recipe, run: Run) -> Contents:
+    if run.encoded.text_words < (run.settings.max_words or 0):
+        log.warning("The text is shorter than --max-words, so all of it is used.")
+    for reason, count in run.encoded.dropped.items():
+        log.warning("Left out: %s: %s.", reason, f"{count:,}")
+    run.encoded.warn_if_under_floor(run.settings.min_count)
+    return recipe.make(run)
+
+
+def _as_json(settings: Settings) -> dict[str, Any]:
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(settings).items()}

@@ -1,0 +1,135 @@
+import json
+import logging
+import signal
+import subprocess
+import sys
+import time
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+
+import motvec
+import topics
+from motvec.training.glove import Glove
+from motvec.training.network import Network
+
+LINES = topics.sentences(600)
+SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
+
+
+def stop_after(monkeypatch, jobs):
+    """Ctrl-C comes after this many jobs. Gives the list of those that were started."""
+    started = []
+    for learner in (Network, Glove):
+
+        def work(self, job, real=learner.work):
+            started.append(job)
+            if len(started) > jobs:
+                raise KeyboardInterrupt
+            return real(self, job)
+
+        monkeypatch.setattr(learner, "work", work)
+    return started
+
+
+@pytest.fixture
+def stopped(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        stop_after(patch, 12)
+        with pytest.raises(KeyboardInterrupt):
+            motvec.train(LINES, tmp_path, checkpoint_every=0, algorithm="cbow", **SMALL)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "method",
+    [{"algorithm": "cbow"}, {"algorithm": "skipgram", "ngrams": "3-6"}, {"algorithm": "glove"}, {}],
+    ids=str,
+)
+def test_a_resumed_run_gives_the_bytes_of_an_unbroken_one(tmp_path, monkeypatch, method):
+    with monkeypatch.context() as patch:
+        jobs = stop_after(patch, 10**9)
+        whole = motvec.train(LINES, **method, **SMALL)
+    with monkeypatch.context() as patch:
+        stop_after(patch, len(jobs) // 2)
+        with pytest.raises(KeyboardInterrupt):
+            motvec.train(LINES, tmp_path, checkpoint_every=0, **method, **SMALL)
+    with pytest.raises(motvec.FileError, match="unfinished"):
+        motvec.load(tmp_path)
+
+    rest = stop_after(monkeypatch, 10**9)
+    resumed = motvec.train(LINES, tmp_path, **method, **SMALL)
+    assert len(rest) == len(jobs) - len(jobs) // 2
+    assert np.array_equal(resumed.matrix, whole.matrix)
+    assert resumed.info() == whole.info()
+    assert not (tmp_path / "checkpoint.zip").exists()
+
+
+def test_a_run_goes_on_with_other_threads(stopped, caplog):
+    with caplog.at_level(logging.INFO, "motvec"):
+        vectors = motvec.train(LINES, stopped, algorithm="cbow", **SMALL | {"threads": 4})
+    assert "Resuming from the checkpoint, in epoch 2." in caplog.messages
+    assert len(vectors.info()["training"]["losses"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "difference"),
+    [
+        (LINES[1:], {}, "text"),
+        (LINES, {"window": 2}, "window"),
+        (LINES, {"learning_rate": 0.03}, "learning rate"),
+    ],
+)
+def test_another_runs_checkpoint_is_not_used(stopped, caplog, lines, options, difference):
+    options = SMALL | options | {"algorithm": "cbow"}
+    vectors = motvec.train(lines, stopped, **options)
+    assert f"the checkpoint here differs in {difference}." in caplog.text
+    assert np.array_equal(vectors.matrix, motvec.train(lines, **options).matrix)
+
+
+def test_divergence_keeps_the_last_good_checkpoint_for_a_lower_rate(stopped, monkeypatch, caplog):
+    good, work = (stopped / "checkpoint.zip").read_bytes(), Network.work
+    options = SMALL | {"algorithm": "cbow", "checkpoint_every": 0}
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Network, "work", lambda self, job: work(self, job._replace(rates=(50.0, 50.0)))
+        )
+        with pytest.raises(motvec.MotvecError, match=r"diverged in epoch 2.*last good checkpoint"):
+            motvec.train(LINES, stopped, **options)
+    assert (stopped / "checkpoint.zip").read_bytes() == good
+    with caplog.at_level(logging.INFO, "motvec"):
+        motvec.train(LINES, stopped, learning_rate=0.02, **options)
+    assert "Resuming from the checkpoint, in epoch 2, at a lower learning rate." in caplog.messages
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-40], lambda b: b[:3000] + b"abcd" + b[3004:]])
+def test_a_damaged_checkpoint_is_named(stopped, damage):
+    path = stopped / "checkpoint.zip"
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(motvec.FileError, match=r"checkpoint.zip: .*damaged.*Delete it"):
+        motvec.train(LINES, stopped, algorithm="cbow", **SMALL)
+
+
+def test_a_later_versions_checkpoint_is_left_alone(stopped):
+    with ZipFile(stopped / "checkpoint.zip", "w") as archive:
+        archive.writestr("state.json", json.dumps({"version": 99}))
+    with pytest.raises(motvec.FileError, match="Upgrade motvec"):
+        motvec.train(LINES, stopped, algorithm="cbow", **SMALL)
+
+
+def test_a_process_killed_three_times_ends_with_the_same_model(tmp_path):
+    text, folder = topics.write(tmp_path / "a.txt"), tmp_path / "model"
+    command = [sys.executable, "-m", "motvec", "train", text, "-o", folder, "--algorithm", "cbow"]
+    command += ["--dim", "24", "--epochs", "12", "--threads", "1", "--checkpoint-every", "0"]
+    for _ in range(3):
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if line.startswith("Epoch"))
+            time.sleep(0.01)
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
+    last = subprocess.run(command, check=True, capture_output=True, text=True)
+    assert "Resuming" in last.stderr
+    assert "Epoch 2 of" not in last.stderr
+    whole = motvec.train(text, algorithm="cbow", dim=24, epochs=12, threads=1)
+    assert np.array_equal(motvec.load(folder).matrix, whole.matrix)

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from motvec.training.pieces import cut_into_pieces
+from motvec.training.refining import blend_layers, fit_ngrams
+from motvec.vectors.contents import unit
+
+
+def test_ngrams_that_stand_in_the_same_words_share_a_row():
+    pieces, bucket_rows = cut_into_pieces(["chat", "chats", "été"], 3, 3)
+    # <ch, cha and hat are shared; at> is chat's alone, and ats and ts> are chats's.
+    assert pieces.starts.tolist() == [0, 2, 4, 5]
+    assert pieces.rows.tolist() == [0, 3, 1, 3, 2]
+    assert pieces.shares == pytest.approx([2 / 5, 3 / 5, 3 / 6, 3 / 6, 1])
+    assert np.bincount(bucket_rows[bucket_rows >= 0]).tolist() == [1, 2, 3, 3]
+
+
+def test_fitted_ngrams_are_the_means_of_their_words():
+    matrix = 5 * np.eye(3, dtype=np.float32)
+    ngrams = fit_ngrams(matrix, ["chat", "chats", "été"], (3, 3), 10**8)
+    chat, chats, ete, shared = 2 * np.array([[3, 0, 0], [0, 3, 0], [0, 0, 3], [2, 2, 0]]) / 6
+    lent = [(2 * chat + 3 * shared) / 5, (chats + shared) / 2, ete]
+    np.testing.assert_allclose(matrix, np.eye(3) + lent, atol=1e-6)
+    [chaton], _ = ngrams.vectors(["chaton"])
+    assert chaton == pytest.approx(3 * shared / 6, abs=1e-3)
+
+
+def test_blended_layers_keep_the_cosines_of_both_side_by_side():
+    random = np.random.default_rng(0)
+    inputs, outputs = np.zeros((2, 50, 8), np.float32)
+    inputs[:, :4], outputs[:, :4] = random.normal(3, 1, (2, 50, 4))  # so 8 axes lose nothing
+    counts = np.r_[[10**9] * 25, [300] * 25]
+    own, other = (unit(layer - layer.mean(axis=0)) for layer in (inputs, outputs))
+    wanted = unit(np.hstack([own + np.where(counts == 300, 0.25, 0)[:, None] * other, other]))
+    blend_layers(inputs, outputs, counts)
+    np.testing.assert_allclose(inputs @ inputs.T, wanted @ wanted.T, atol=1e-4)
