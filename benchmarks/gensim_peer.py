@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors, Word2Vec
 
 
 def train(tokens: str, output: str, settings: str) -> None:
-    """CBOW in `corpus_file` mode, gensim's fastest."""
+    """In `corpus_file` mode, gensim's fastest."""
     model = Word2Vec(corpus_file=tokens, **json.loads(settings))
     model.wv.save_word2vec_format(output, binary=True)
 

@@ -1,88 +1,87 @@
-"""`motvec train` against gensim: whole processes, in alternation, on the same tokens.
+"""`motvec train` against gensim and fastText: whole processes, in alternation, on the same tokens.
 
-gensim does not shuffle, so the lines of the token file are shuffled for it. motvec also runs on
-the raw files, which adds decompression and tokenising. Nothing is kept between runs but the
-compiled kernel, whose cost is measured first.
+The peers do not shuffle, so the lines of the token file are shuffled for them. Nothing is kept
+between runs but the compiled kernels, whose cost is measured first.
 """
 
 import argparse
 import json
-import random
 import shutil
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from xopen import xopen
+from measuring import MOTVEC, PEER, compiling_seconds, machine, run, spread
+from scoring import scores
 
-import motvec
-from measuring import MOTVEC, PEER, Run, machine, run
+FASTTEXT = Path(__file__).with_name("fasttext_peer.py")
 
-
-def write_tokens(corpus: Path, path: Path) -> None:
-    lines = []
-    for source in sorted(corpus.iterdir()):
-        with xopen(source, encoding="utf-8") as file:
-            lines += (" ".join(words) + "\n" for line in file if (words := motvec.tokenize(line)))
-    random.Random(0).shuffle(lines)
-    path.write_text("".join(lines), "utf-8")
-
-
-def compiling_seconds(folder: Path, dim: int) -> float:
-    """The first run on a machine, less the same run again."""
-    text = folder / "tiny.txt"
-    text.write_text("le chat dort sur le mur\n" * 1000, "utf-8")
-    command = [*MOTVEC, "train", text, "-o", folder / "tiny", "--dim", dim, "--overwrite"]
-    first, second = (run(command, NUMBA_CACHE_DIR=str(folder / "numba")) for _ in range(2))
-    return first.seconds - second.seconds
+# Each peer, its own settings, and the flags of the contenders that are set against it.
+MATCHES = {
+    "gensim-w5": (
+        {"window": 5},
+        ["--preset paper-w5 --epochs 3", "--preset fast", "--algorithm glove"],
+    ),
+    "gensim-w20": ({"window": 20}, ["--preset paper-w20 --epochs 3"]),
+    "gensim-skipgram": ({"sg": 1}, ["--algorithm skipgram --epochs 3"]),
+    "fasttext-cbow": (
+        {"model": "cbow"},
+        ["--algorithm cbow --ngrams 3-6 --epochs 3", "--preset best --epochs 3"],
+    ),
+    "fasttext-skipgram": ({"model": "skipgram"}, ["--algorithm skipgram --ngrams 3-6 --epochs 3"]),
+}
 
 
-def one_round(args: argparse.Namespace, folder: Path, seed: int) -> dict[str, tuple[Run, float]]:
-    tokens, model, vectors = folder / "tokens.txt", folder / "model", folder / "gensim.bin"
-    shared = {"window": args.window, "min_count": 5, "epochs": args.epochs, "seed": seed}
-    settings = {**shared, "vector_size": args.dim, "workers": args.threads}
-    flags = [f"--{k.replace('_', '-')}={v}" for k, v in shared.items()]
-    ours = [*MOTVEC, "train", "-o", model, *flags, "--dim", args.dim, "--threads", args.threads]
-    contenders = {
-        "motvec, tokens": ([*ours, "--tokenized", tokens], model),
-        "gensim, tokens": ([*PEER, "train", tokens, vectors, json.dumps(settings)], vectors),
-        "motvec, raw files": ([*ours, args.corpus], model),
-    }
-    results = {}
-    for name, (command, output) in contenders.items():
-        shutil.rmtree(model, ignore_errors=True)
-        done = run(command, NUMBA_CACHE_DIR=str(folder / "numba"))
-        [scores] = motvec.evaluate(output, analogy=args.questions)["models"]
-        results[name] = done, scores["analogy"]["accuracy"]
-        print(
-            f"seed {seed}, {name}: {done.seconds:.1f} s, {done.megabytes:.0f} MB, "
-            f"{scores['words']:,} words, {results[name][1]:.2%} of analogies",
-            flush=True,
-        )
-    return results
+def peer_command(name: str, args: argparse.Namespace, output: Path, seed: int) -> list[object]:
+    settings = MATCHES[name][0]
+    if name.startswith("gensim"):
+        shared = {"vector_size": 300, "min_count": 5, "epochs": 3, "workers": args.threads}
+        return [*PEER, "train", args.tokens, output, json.dumps(settings | shared | {"seed": seed})]
+    shared = {"dim": 300, "minCount": 5, "epoch": 3, "thread": args.threads}
+    return [args.fasttext, FASTTEXT, args.tokens, output, json.dumps(settings | shared)]
+
+
+def play(peer: str, args: argparse.Namespace, folder: Path) -> None:
+    model, vectors, cache = folder / "model", folder / "peer.bin", str(folder / "numba")
+    results = defaultdict(list)
+    for seed in range(1, args.seeds + 1):
+        ours = [*MOTVEC, "train", args.tokens, "--tokenized", "-o", model, "--min-count", 5]
+        ours += ["--threads", args.threads, "--seed", seed]
+        turns = {flags: ([*ours, *flags.split()], model) for flags in MATCHES[peer][1]}
+        if seed <= args.peer_seeds:
+            turns[peer] = peer_command(peer, args, vectors, seed), vectors
+        for name, (command, output) in turns.items():
+            if seed == 1 and name != peer:
+                print(f"{name}: compiling took {compiling_seconds(name.split(), cache):.1f} s")
+            shutil.rmtree(model, ignore_errors=True)
+            done = run(command, NUMBA_CACHE_DIR=cache)
+            figures = {"seconds": done.seconds, "MB": done.megabytes} | scores(output, args)
+            results[name].append(figures)
+            print(name, f"seed {seed}:", {k: round(v, 3) for k, v in figures.items()}, flush=True)
+    peer_seconds = mean(figures["seconds"] for figures in results[peer])
+    for name, runs in results.items():
+        print(f"\n{name}\n  speed: {spread([peer_seconds / r['seconds'] for r in runs])}")
+        for key in runs[0]:
+            print(f"  {key}: {spread([r[key] for r in runs])}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder of text files")
+    parser.add_argument("tokens", type=Path, help="what tokens.py wrote")
     parser.add_argument("questions", type=Path, help="a file of analogy questions")
-    for name, default in {"window": 5, "dim": 300, "epochs": 3, "threads": 2, "rounds": 3}.items():
+    parser.add_argument("pairs", type=Path, nargs="*", help="files of word pairs")
+    parser.add_argument("--peers", nargs="+", choices=MATCHES, default=list(MATCHES))
+    parser.add_argument("--fasttext", help="the Python of an environment that has fastText")
+    for name, default in {"threads": 2, "seeds": 3, "peer-seeds": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     args = parser.parse_args()
+    if not args.fasttext and any(name.startswith("fasttext") for name in args.peers):
+        parser.error("give --fasttext, or --peers without fastText's")
     print(machine())
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        write_tokens(args.corpus, folder / "tokens.txt")
-        print(f"Compiling, once a machine: {compiling_seconds(folder, args.dim):.1f} s")
-        rounds = [one_round(args, folder, seed) for seed in range(1, args.rounds + 1)]
-    for name in rounds[0]:
-        ratios = [r["gensim, tokens"][0].seconds / r[name][0].seconds for r in rounds]
-        scores = [r[name][1] for r in rounds]
-        print(
-            f"{name}: {mean(ratios):.1f} times gensim's speed "
-            f"({min(ratios):.1f} to {max(ratios):.1f}), "
-            f"analogies {mean(scores):.2%} ({min(scores):.2%} to {max(scores):.2%})"
-        )
+    with TemporaryDirectory() as folder:
+        for peer in args.peers:
+            play(peer, args, Path(folder))
 
 
 if __name__ == "__main__":

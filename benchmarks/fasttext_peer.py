@@ -1,0 +1,20 @@
+"""fastText's side of the benchmarks. It runs in a virtual environment of its own."""
+
+import json
+import sys
+
+import fasttext
+
+
+def train(tokens: str, output: str, settings: str) -> None:
+    """Only the words' vectors are saved, which spares the peer its 2.7 GB model file."""
+    model = fasttext.train_unsupervised(tokens, verbose=0, **json.loads(settings))
+    words = model.get_words(on_unicode_error="replace")
+    with open(output, "wb") as file:  # noqa: PTH123
+        file.write(f"{len(words)} {model.get_dimension()}\n".encode())
+        for word in words:
+            file.write(f"{word} ".encode() + model.get_word_vector(word).tobytes())
+
+
+if __name__ == "__main__":
+    train(*sys.argv[1:])

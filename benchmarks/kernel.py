@@ -1,0 +1,77 @@
+"""Where the time of a word goes in CBOW, on one thread, and how far that is from memory's limit.
+
+The kernel is set beside itself on rows that all stay in the cache, and beside a loop that does
+nothing but read and write the rows that each word brings: its input, its output and one of noise.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from measuring import machine
+from motvec.training.encoding import encode
+from motvec.training.examples import AHEAD, draw_examples
+from motvec.training.network import Network
+from motvec.training.pieces import blend
+from motvec.training.settings import Settings
+from motvec.training.sources import open_material
+from motvec.training.vocabulary import choose_vocabulary
+
+JOBS, SPANS, RATES = 60, 256, (0.02, 0.02)
+
+
+@njit
+def touch(inputs: Any, outputs: Any, words: Any, noise: Any, places: int) -> None:
+    for at in range(places):
+        for matrix, rows in ((inputs, words), (outputs, words), (outputs, noise)):
+            blend(matrix, rows[at], 0.5, rows[at], 0.5, rows[at + AHEAD])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tokens", type=Path, help="what tokens.py wrote")
+    parser.add_argument("--window", type=int, default=5)
+    args = parser.parse_args()
+    print(machine())
+    settings, random = Settings(window=args.window, tokenized=True), np.random.default_rng(0)
+    times = defaultdict(list)
+
+    def timed(name: str, function: Any, *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = function(*arguments)
+        times[name].append(time.perf_counter() - start)
+        return result
+
+    with (
+        TemporaryDirectory() as folder,
+        encode(open_material(args.tokens), settings.tokenizer, Path(folder)) as encoded,
+    ):
+        vocabulary = choose_vocabulary(encoded, settings)
+        network, places = Network(encoded, vocabulary, settings, 1), []
+        network.randomise()
+        matrices = [network._sheets[name].layer(0, 1).matrix for name in ("inputs", "outputs")]
+        for job in range(JOBS):  # each measure gets text of its own, which no cache has seen
+            ids = timed("reading ids", encoded.read, random.choice(encoded.spans, SPANS))
+            examples = timed("drawing", draw_examples, ids, vocabulary.tables, settings, random)
+            words, noise = examples.words, examples.noise
+            places.append(examples.places)
+            if job % 3 == 0:
+                timed("the kernel", network.learn, examples, RATES, 0)
+            elif job % 3 == 1:
+                timed("memory alone", touch, *matrices, words, noise, examples.places)
+            else:
+                cached = examples._replace(words=words % 128, noise=noise % 128)
+                timed("the kernel, all in the cache", network.learn, cached, RATES, 0)
+    for name, seconds in times.items():
+        print(f"{name}: {1e9 * median(seconds) / median(places):.0f} ns a word")
+
+
+if __name__ == "__main__":
+    main()
