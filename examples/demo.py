@@ -56,9 +56,8 @@ def main() -> None:
         FOLDER.mkdir(exist_ok=True)
         write_definitions(download(), TEXT)
     out, model = str(FOLDER / "out"), str(FOLDER / "out" / "model")
-    # A small text of short lines wants more passes and a wider window than the defaults.
-    motvec("build", str(TEXT), "-o", out, "--dim", "100", "--window", "10", "--epochs", "15")
-    for word in ("fromage", "voiture", "tristesse"):
+    motvec("build", str(TEXT), "-o", out, "--dim", "100")
+    for word in ("fromage", "voiture", "tristesse", "biciclette"):  # the last is misspelt
         motvec("similar", model, word, "--top", "5")
     for words in (("père", "mère", "oncle"), ("chat", "chats", "cheval")):
         motvec("analogy", model, *words, "--top", "3")
