@@ -1,10 +1,13 @@
 import random
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import motvec
 import topics
+from motvec.training.merging import merged
 
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
 FLAGS = {"sample": 0, "threads": 1}
@@ -90,3 +93,38 @@ def test_a_models_phrases_are_joined_in_the_new_text():
 def test_what_cannot_be_adapted_is_refused(lines, options, message):
     with pytest.raises(motvec.MotvecError, match=message):
         motvec.adapt(motvec.Vectors(["chat", "pain"], np.eye(2, 24)), lines, **options)
+
+
+def test_the_text_is_cut_as_the_models_was():
+    base = motvec.train(topics.sentences(), **SMALL)
+    after = motvec.adapt(base, [line.split() for line in cookery()], **FLAGS)
+    assert after.words[len(base) :] == ["confit"]
+    for flag in ("keep_case", "tokenized"):
+        with pytest.raises(motvec.MotvecError, match="cut as the model's was"):
+            motvec.adapt(base, cookery(), **{flag: True})
+
+
+def test_the_card_names_every_text_that_went_in(tmp_path):
+    first, second, third = (topics.write(tmp_path / f"{name}.txt", 300) for name in "abc")
+    motvec.train(first, tmp_path / "un", **SMALL)
+    motvec.adapt(tmp_path / "un", second, tmp_path / "deux")
+    motvec.adapt(tmp_path / "deux", third, tmp_path / "trois")
+    card = (tmp_path / "trois" / "card.md").read_text("utf-8")
+    assert re.search(r"deux \([\d,]+ words of b.txt\), from un \([\d,]+ words of a.txt\)", card)
+
+
+def test_the_copy_of_a_large_model_counts_as_memory():
+    words = ["pain", "fromage", *map(str, range(5000, 305_000))]
+    base = motvec.Vectors(words, np.ones((len(words), 24)))
+    with pytest.raises(motvec.MotvecError, match="Adapting this model needs about 49 MB"):
+        motvec.adapt(base, cookery(), memory=0.04, threads=1)
+
+
+def test_many_new_words_lose_the_drift_that_they_share():
+    random = np.random.default_rng(0)
+    words, vectors = [f"mot{n}" for n in range(1000)], random.normal(size=(1000, 24))
+    old = motvec.Vectors(words[:500], vectors[:500], counts=[10**6] * 500)._contents
+    vocabulary = SimpleNamespace(words=words, counts=np.full(1000, 5))
+    new = merged(old, vocabulary, np.r_[:500, [-1] * 500], {"inputs": vectors + 3}).matrix
+    assert new[500:].mean() == pytest.approx(new[:500].mean(), abs=0.15)
+    np.testing.assert_allclose(new[500] - new[501], vectors[500] - vectors[501], atol=1e-5)

@@ -1,3 +1,4 @@
+import errno
 import json
 import logging
 import signal
@@ -11,6 +12,7 @@ import pytest
 
 import motvec
 import topics
+from motvec.training import checkpoints
 from motvec.training.glove import Glove
 from motvec.training.network import Network
 
@@ -133,3 +135,27 @@ def test_a_process_killed_three_times_ends_with_the_same_model(tmp_path):
     assert "Epoch 2 of" not in last.stderr
     whole = motvec.train(text, algorithm="cbow", dim=24, epochs=12, threads=1)
     assert np.array_equal(motvec.load(folder).matrix, whole.matrix)
+
+
+def test_a_long_runs_checkpoint_is_not_thrown_away_unasked(stopped, monkeypatch):
+    monkeypatch.setattr(checkpoints, "_PRECIOUS_SECONDS", -1)
+    options = SMALL | {"algorithm": "cbow", "window": 2}
+    with pytest.raises(motvec.FileError, match=r"differs in window.*--overwrite"):
+        motvec.train(LINES, stopped, **options)
+    assert (stopped / "checkpoint.zip").exists()
+    assert len(motvec.train(LINES, stopped, overwrite=True, **options)) > 40
+
+
+def test_another_way_to_refine_needs_no_new_epochs(stopped, caplog):
+    with caplog.at_level(logging.INFO, "motvec"):
+        motvec.train(LINES, stopped, algorithm="cbow", refine=True, ngrams="3-6", **SMALL)
+    assert "Resuming from the checkpoint, in epoch 2." in caplog.messages
+
+
+def test_a_checkpoint_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch, caplog):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(checkpoints, "write_array", fail)
+    assert len(motvec.train(LINES, tmp_path, checkpoint_every=0, **SMALL)) > 40
+    assert "no checkpoint could be written: No space left on device." in caplog.text

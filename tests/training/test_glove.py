@@ -27,7 +27,9 @@ class Run:
         self.learner.randomise()
 
     def train(self, checkpoints=None):
-        return run_epochs(self.learner, self.settings, checkpoints or Checkpoints(None, {}, None))
+        return run_epochs(
+            self.learner, self.settings, checkpoints or Checkpoints(None, {}, None, False)
+        )
 
     def trained_bytes(self, checkpoints=None):
         self.train(checkpoints)
@@ -98,7 +100,7 @@ def test_one_thread_and_a_seed_give_the_same_bytes(start):
 
 def test_a_stopped_run_counts_again_and_ends_with_the_same_bytes(start, tmp_path):
     def checkpoints():
-        return Checkpoints(tmp_path, {"learning_rate": 2.0}, 0)
+        return Checkpoints(tmp_path, {"learning_rate": 2.0, "epochs": 10}, 0, False)
 
     stopped, jobs = start(epochs=3), count()
     work = stopped.learner.work

@@ -36,6 +36,8 @@ def test_an_option_overrides_its_preset(options, window, min_count):
         ({"algorithm": "cbow", "ngrams": [3, 6], "sample": 0}, {"ngrams": (3, 6), "sample": 0}),
         ({"algorithm": "skipgram", "preset": "best"}, {"positions": False, "refine": True}),
         ({"algorithm": "glove", "preset": "paper-w20"}, {"window": 20, "learning_rate": 2}),
+        ({"algorithm": "glove", "preset": "best", "refine": False}, {"ngrams": None}),
+        ({"algorithm": "glove", "sample": 0.1}, {"sample": 0}),
         ({"algorithm": "glove", "preset": "best"}, {"epochs": 10, "refine": True}),
     ],
 )

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 from xxhash import xxh3_128
 
 from motvec.errors import FileError, MotvecError
@@ -19,8 +18,9 @@ from motvec.folders import within_build
 from motvec.paths import AnyPath, user_path
 from motvec.text.phrases import phrases_in
 from motvec.training.encoding import Encoded
-from motvec.training.estimates import require_room
+from motvec.training.estimates import needed_bytes, require_bytes
 from motvec.training.interning import FIRST_WORD
+from motvec.training.merging import Rows, merged
 from motvec.training.movement import most_moved
 from motvec.training.network import Network
 from motvec.training.presets import Given, given_options, scaled_epochs
@@ -29,19 +29,15 @@ from motvec.training.schedule import run_epochs
 from motvec.training.settings import Options, Settings
 from motvec.training.sources import Material, open_material
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
-from motvec.vectors.contents import Contents, Floats, row_norms, slices
+from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
-
-Rows = NDArray[np.int64]
 
 _OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
 # An output layer is of use only with the method that it was trained by.
 _OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
 _DEFAULTS: Given = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
 _USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
-_INERTIA = 2  # a word this many times more frequent here than before keeps half of its move
-_EVIDENCE = 10  # and one seen here only this many times keeps half of that
 
 
 def adapt(
@@ -60,11 +56,8 @@ def adapt(
     Its `info()["training"]["adaptation"]` lists the words that moved most.
     """
     given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
-    text = open_material(sources)
-    if text.is_tokenized:
-        given["tokenized"] = True
-    recipe = adapting_recipe(model, given, None if output is None else user_path(output))
-    return produce(recipe, text, output, means, overwrite)
+    text, folder = open_material(sources), None if output is None else user_path(output)
+    return produce(adapting_recipe(model, given, folder), text, output, means, overwrite)
 
 
 def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None) -> Recipe:
@@ -80,7 +73,12 @@ def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None)
             raise FileError(
                 output, "this is the model to adapt, which stays as it is. Choose another."
             )
-    settings = partial(_settings, _settled_by(base._contents) | given)
+    settled = _settled_by(base._contents)
+    for name_of_flag in ("tokenized", "keep_case") if base._contents.tokenizer else ():
+        if given.get(name_of_flag, settled[name_of_flag]) != settled[name_of_flag]:
+            flag = name_of_flag.replace("_", "-")
+            raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
+    settings = partial(_settings, settled | given)
     settings(1)  # which refuses a model of too many dimensions
     fingerprint = _fingerprint(base._contents)
     return Recipe(
@@ -120,23 +118,30 @@ def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
         rows = _rows_of(base, vocabulary.words)
         if rows.max() < 0:
             raise MotvecError("The model has none of this text's words. Use `motvec train`.")
-        require_room(vocabulary, settings, run.means.threads, run.means.memory)
+        _require_room(old, vocabulary, run)
         network = Network(encoded, vocabulary, settings, run.means.threads)
         scale = _start(network, old, vocabulary, rows)
         if old.outputs is None:
             network.still_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
         epochs = run_epochs(network, settings, run.checkpoints)
     network.weights["inputs"] /= scale
-    new = _merged(old, vocabulary, rows, network.weights)
+    new = merged(old, vocabulary, rows, network.weights)
     adaptation: dict[str, Any] = {
         **origin,
-        "sources": old.training["sources"] if old.training else [],
+        "training": old.training,
         "new_words": len(new.words) - len(old.words),
         "moved": most_moved(base, Vectors._of(new), rows, vocabulary.counts),
     }
-    return replace(
-        new, training=run.record(encoded, vocabulary, epochs) | {"adaptation": adaptation}
-    )
+    record = run.record(encoded, vocabulary, epochs) | {"adaptation": adaptation}
+    return replace(new, training=record)
+
+
+def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
+    """The new model is a copy of the old one, made while the network is still there."""
+    words, layers = len(vocabulary.words), 1 if old.outputs is None else 2
+    copy = layers * (len(old.words) + words) * old.matrix[0].nbytes
+    needed = copy + needed_bytes(words, run.settings, run.means.threads)
+    require_bytes(needed, run.means.memory, "Adapting this model", lambda _: "Adapt a smaller one.")
 
 
 def _known_ids(base: Vectors, encoded: Encoded) -> Rows:
@@ -165,38 +170,3 @@ def _start(network: Network, old: Contents, vocabulary: Vocabulary, rows: Rows) 
     scale = _USUAL_LENGTH / (float(np.median(old.norms[rows[known]])) or 1)
     inputs *= scale
     return scale
-
-
-def _merged(
-    old: Contents, vocabulary: Vocabulary, rows: Rows, trained: dict[str, Floats]
-) -> Contents:
-    """The model's words in their order, and then the new ones."""
-    is_new = rows < 0
-    words = old.words + [vocabulary.words[row] for row in np.flatnonzero(is_new)]
-    targets = np.where(is_new, len(old.words) + np.cumsum(is_new) - 1, rows)
-    shares = np.where(is_new, 1, _shares(old, vocabulary, rows)).astype(np.float32)
-    _, firsts = np.unique(targets, return_index=True)  # of several spellings, the most frequent
-
-    def moved(before: Floats, after: Floats) -> Floats:
-        matrix = np.zeros((len(words), before.shape[1]), np.float32)
-        matrix[: len(before)] = before
-        for part in slices(len(firsts)):
-            chosen, into = firsts[part], targets[firsts[part]]
-            matrix[into] += shares[chosen, None] * (after[chosen] - matrix[into])
-        return matrix
-
-    matrix, counts = moved(old.matrix, trained["inputs"]), None
-    if old.counts is not None:
-        counts = np.pad(old.counts, (0, len(words) - len(old.words)))
-        np.add.at(counts, targets, vocabulary.counts)
-    outputs = None if old.outputs is None else moved(old.outputs, trained["outputs"])
-    return replace(
-        old, words=words, matrix=matrix, norms=row_norms(matrix), counts=counts, outputs=outputs
-    )
-
-
-def _shares(old: Contents, vocabulary: Vocabulary, rows: Rows) -> NDArray[np.float64]:
-    """How much of its move a word keeps: the more, the more it is a word of this domain."""
-    here, before = vocabulary.counts / vocabulary.counts.sum(), old.frequencies()[rows]
-    shares: NDArray[np.float64] = here / (here + _INERTIA * before)
-    return shares * vocabulary.counts / (vocabulary.counts + _EVIDENCE)

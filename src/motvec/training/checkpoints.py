@@ -20,6 +20,7 @@ VERSION = 1
 
 _STATE = "state.json"
 _LEAST_SECONDS = 5
+_PRECIOUS_SECONDS = 300  # of training, which another run may not throw away unasked
 _WORK_PER_WRITE = 50  # so that checkpoints take about 2% of the time
 _BYTES_PER_SECOND = 300e6  # a guess, until one has been written
 
@@ -51,11 +52,14 @@ class State:
 class Checkpoints:
     """Without a folder, nothing is kept. `run` tells this run from others, as JSON."""
 
-    def __init__(self, folder: Path | None, run: dict[str, Any], seconds: float | None) -> None:
+    def __init__(
+        self, folder: Path | None, run: dict[str, Any], every: float | None, overwrite: bool
+    ) -> None:
         self._path = folder / CHECKPOINT if folder else None
-        self._run, self._seconds = json.loads(json.dumps(run)), seconds
+        self._run, self._every, self._overwrite = run, every, overwrite
         self._is_ours = False
-        self._due = float("inf")
+        self._start = self._due = float("inf")
+        self._write_seconds = 0.0
 
     @property
     def is_due(self) -> bool:
@@ -67,33 +71,39 @@ class Checkpoints:
         kept = f" It will go on from the last good checkpoint, unless you delete {self._path}."
         return kept if self._is_ours else ""
 
-    def save(self, weights: dict[str, Floats], state: State) -> None:
-        assert self._path
-        start = time.monotonic()
-        head = {"format": "motvec-checkpoint", "version": VERSION, "run": self._run}
-        with atomic_write(self._path) as file, ZipFile(file, "w") as archive:
-            archive.writestr(_STATE, json.dumps(head | asdict(state), ensure_ascii=False))
-            for name, matrix in weights.items():
-                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                    write_array(member, matrix)
-        self._is_ours = True
-        self._plan(time.monotonic() - start)
-
     def restore(self, weights: dict[str, Floats]) -> State | None:
         """Fill the weights from this run's checkpoint, if there is one, and start the clock."""
         if self._path is None:
             return None
+        self._start = time.monotonic()
         try:
             state = self._read(self._path, weights) if self._path.exists() else None
         except (BadZipFile, ValueError, KeyError, TypeError, EOFError) as error:
             cause = f"this checkpoint is damaged: {error}. Delete it to train from the start."
             raise FileError(self._path, cause) from error
-        self._plan(sum(matrix.nbytes for matrix in weights.values()) / _BYTES_PER_SECOND)
+        self._write_seconds = sum(matrix.nbytes for matrix in weights.values()) / _BYTES_PER_SECOND
+        self.postpone()
         return state
 
-    def _plan(self, write_seconds: float) -> None:
-        usual = max(_LEAST_SECONDS, _WORK_PER_WRITE * write_seconds)
-        self._due = time.monotonic() + (usual if self._seconds is None else self._seconds)
+    def save(self, weights: dict[str, Floats], state: State) -> None:
+        assert self._path
+        now = time.monotonic()
+        head = {"format": "motvec-checkpoint", "version": VERSION, "run": self._run}
+        head |= {"seconds": round(now - self._start), **asdict(state)}
+        try:
+            with atomic_write(self._path) as file, ZipFile(file, "w") as archive:
+                archive.writestr(_STATE, json.dumps(head))
+                for name, matrix in weights.items():
+                    with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                        write_array(member, matrix)
+            self._is_ours, self._write_seconds = True, time.monotonic() - now
+        except OSError as error:  # there is time yet to make room for the model
+            log.warning("Training goes on, but no checkpoint could be written: %s.", error.strerror)
+        self.postpone()
+
+    def postpone(self) -> None:
+        usual = max(_LEAST_SECONDS, _WORK_PER_WRITE * self._write_seconds)
+        self._due = time.monotonic() + (usual if self._every is None else self._every)
 
     def _read(self, path: Path, weights: dict[str, Floats]) -> State | None:
         with ZipFile(path) as archive:
@@ -103,20 +113,26 @@ class Checkpoints:
             changed = [key for key, value in self._run.items() if kept["run"].get(key) != value]
             is_slower = self._run["learning_rate"] < kept["run"]["learning_rate"]
             if changed and not (changed == ["learning_rate"] and is_slower):
-                log.warning(
-                    "Training from the start: the checkpoint here differs in %s. "
-                    "Stop now to keep it.",
-                    ", ".join(changed).replace("_", " "),
-                )
+                self._give_up(path, ", ".join(changed).replace("_", " "), kept["seconds"])
                 return None
             for name, matrix in weights.items():
                 with archive.open(f"{name}.npy") as member:
                     _read_rows(member, matrix)
-        self._is_ours = True
+        self._is_ours, self._start = True, self._start - kept["seconds"]
         state = State([Tally(**t) for t in kept["epochs"]], kept["parts"], Tally(**kept["tally"]))
+        epoch = min(len(state.epochs) + 1, self._run["epochs"])
         note = ", at a lower learning rate" if changed else ""
-        log.info("Resuming from the checkpoint, in epoch %d%s.", len(state.epochs) + 1, note)
+        log.info("Resuming from the checkpoint, in epoch %d%s.", epoch, note)
         return state
+
+    def _give_up(self, path: Path, differences: str, seconds: int) -> None:
+        if seconds > _PRECIOUS_SECONDS and not self._overwrite:
+            raise FileError(
+                path,
+                f"this holds {seconds // 60} minutes of a run that differs in {differences}. "
+                "Give that run's command, or pass --overwrite to start again.",
+            )
+        log.warning("Training from the start: the checkpoint here differs in %s.", differences)
 
 
 def _read_rows(file: IO[bytes], matrix: Floats) -> None:

@@ -2,7 +2,9 @@
 
 import logging
 from bisect import bisect
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -43,19 +45,24 @@ def needed_bytes(words: int, settings: Settings, threads: int) -> int:
 def require_room(
     vocabulary: Vocabulary, settings: Settings, threads: int, limit: int | None
 ) -> None:
-    """Refuse, with the minimum count at which training would fit, or else tell what it needs."""
-    size, room = len(vocabulary.words), _room(limit)
-    needed = needed_bytes(size, settings, threads)
-    if needed <= room:
-        log.info("A vocabulary of %s words, which needs about %s.", f"{size:,}", _amount(needed))
-        return
-    fitting = bisect(range(size), room, key=lambda words: needed_bytes(words, settings, threads))
-    count = f"Raise --min-count to {vocabulary.counts[max(0, fitting - 1)] + 1}, or lower"
-    raise MotvecError(
-        f"Training {size:,} words needs about {_amount(needed)} of memory, and {_amount(room)} is "
-        f"{'allowed by --memory' if room == limit else 'free'}. "
-        f"{count if fitting > 2 else 'Lower'} --dim or --threads."
-    )
+    """Refuse with the minimum count at which training would fit."""
+    size, needed = len(vocabulary.words), partial(needed_bytes, settings=settings, threads=threads)
+
+    def advice(room: int) -> str:
+        if (fitting := bisect(range(size), room, key=needed) - 1) < 2:
+            return "Lower --dim or --threads."
+        return f"Raise --min-count to {vocabulary.counts[fitting] + 1}, or lower --dim."
+
+    require_bytes(needed(size), limit, f"Training {size:,} words", advice)
+
+
+def require_bytes(needed: int, limit: int | None, work: str, advice: Callable[[int], str]) -> None:
+    """Tell what the work needs, or refuse it with advice for the room that there is."""
+    needs = f"{work} needs about {_amount(needed)} of memory"
+    if needed > (room := _room(limit)):
+        kind = "allowed by --memory" if room == limit else "free"
+        raise MotvecError(f"{needs}, and {_amount(room)} is {kind}. {advice(room)}")
+    log.info("%s.", needs)
 
 
 def counting_bytes(limit: int | None) -> int:

@@ -29,7 +29,7 @@ HOT_ROWS = 2048
 # A row's uses between merges, over all threads, times the learning rate. Summed changes overshoot
 # with many more.
 _UNMERGED = 0.8
-_MOST_THREADS = 32  # beyond this they overshoot within one tick, so all rows are shared
+_MOST_THREADS = 32  # beyond this they overshoot within one tick, so words' rows are shared
 _JOB_SPANS = 256  # the lines of these are shuffled together
 _JOB_WORK = 1 << 31  # products of two numbers, which bounds the wait after Ctrl-C
 

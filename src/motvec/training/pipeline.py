@@ -4,6 +4,8 @@ import logging
 from functools import partial
 from typing import Unpack
 
+from threadpoolctl import threadpool_limits
+
 from motvec.paths import AnyPath
 from motvec.training import refining
 from motvec.training.encoding import Encoded
@@ -70,7 +72,8 @@ def _make(run: Run) -> Contents:
     matrix, outputs = learner.compose(), learner.weights.get("outputs")
     del learner
     if settings.refine and outputs is not None:  # GloVe has added its two layers already
-        refining.blend_layers(matrix, outputs, vocabulary.counts)
+        with threadpool_limits(run.means.threads):
+            refining.blend_layers(matrix, outputs, vocabulary.counts)
     if settings.refine or settings.positions:  # the outputs do not answer to the plain vectors
         outputs = None
     if settings.refine and settings.ngrams:

@@ -3,6 +3,7 @@
 docs/figures.md tells on what the presets were tuned.
 """
 
+import logging
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -16,6 +17,8 @@ _TUNED_WORDS = 50_000_000  # the size of the text on which `best` and `fast` wer
 _FASTTEXT: Given = {"learning_rate": 0.05, "sample": 1e-4}
 _GLOVE: Given = {"window": 10, "epochs": 10, "learning_rate": 2.0, "sample": 0}
 
+log = logging.getLogger(__name__)
+
 
 def given_options(options: Mapping[str, Any]) -> Given:
     """The options that were set, as plain values, with the terms read. Bad ones are refused."""
@@ -26,8 +29,12 @@ def given_options(options: Mapping[str, Any]) -> Given:
     if "terms" in given:
         given["terms"] = read_terms(given["terms"])
     if "ngrams" in given:
-        given["ngrams"] = ngram_lengths(given["ngrams"]) or False
+        given["ngrams"] = ngram_lengths(given["ngrams"])
     settings_for(given, _TUNED_WORDS)
+    if given.get("algorithm") == "glove":
+        for name in given.keys() & {"negative", "sample", "noise_power"}:
+            log.warning("GloVe has no use for --%s.", name.replace("_", "-"))
+            del given[name]
     return given
 
 
@@ -38,11 +45,11 @@ def settings_for(given: Given, words: int) -> Settings:
     if given.get("algorithm") == "skipgram":
         chosen |= {"positions": False}
     if given.get("algorithm") == "glove":  # what suits the others' training does not suit it
-        suited = chosen.keys() & {"preset", "window", "min_count", "refine", "ngrams"}
-        chosen = _GLOVE | {key: chosen[key] for key in suited}
+        suited = {"preset", "window", "min_count"}
+        suited |= {"refine", "ngrams"} if given.get("refine", True) else set()
+        chosen = _GLOVE | {key: chosen[key] for key in suited & chosen.keys()}
     chosen |= given
-    chosen["ngrams"] = chosen.get("ngrams") or None
-    defaults: Given = _FASTTEXT if chosen["ngrams"] else {}
+    defaults: Given = _FASTTEXT if chosen.get("ngrams") and not chosen.get("refine") else {}
     return Settings(**defaults | chosen)
 
 

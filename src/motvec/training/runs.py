@@ -102,7 +102,7 @@ def produce(
     if output is None:
         with (
             TemporaryDirectory(prefix="motvec-") as scratch,
-            _started(recipe, text, means, Path(scratch), None) as run,
+            _started(recipe, text, means, Path(scratch), None, overwrite) as run,
         ):
             return Vectors._of(_made(recipe, run))
     folder = user_path(output)
@@ -112,7 +112,7 @@ def produce(
         if kept:
             require_same(folder, recipe)
         try:
-            with _started(recipe, text, means, scratch_folder, folder) as run:
+            with _started(recipe, text, means, scratch_folder, folder, overwrite) as run:
                 if not kept:
                     model_folder.write(_made(recipe, run), folder)
                     (folder / CHECKPOINT).unlink(missing_ok=True)
@@ -134,7 +134,8 @@ def require_same(folder: Path, recipe: Recipe, sources: list[str] | None = None)
     if not training:
         raise _taken(folder, "made by another tool")
     if (base := training["adaptation"] and training["adaptation"]["fingerprint"]) != recipe.base:
-        raise _taken(folder, "adapted from another model" if base else "trained from nothing")
+        other = "another model" if recipe.base else "a model"
+        raise _taken(folder, f"adapted from {other}" if base else "trained from nothing")
     before = _as_json(Settings()) | training["settings"]  # a setting may be newer than the model
     changes = [
         "other terms"
@@ -155,7 +156,7 @@ def _taken(folder: Path, how: str) -> FileError:
 
 @contextmanager
 def _started(
-    recipe: Recipe, text: Text, means: Means, scratch: Path, folder: Path | None
+    recipe: Recipe, text: Text, means: Means, scratch: Path, folder: Path | None, overwrite: bool
 ) -> Iterator[Run]:
     first = recipe.settings(1)  # the settings used here do not depend on the text's size
     with encode(text, first.tokenizer, scratch) as whole:
@@ -163,8 +164,9 @@ def _started(
         settings = recipe.settings(encoded.text_words)
         identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": recipe.base}
         identity["terms"] = xxh3_128_hexdigest(json.dumps(identity["terms"]).encode())
-        del identity["preset"]
-        checkpoints = Checkpoints(folder, identity, means.checkpoint_every)
+        identity["ngrams"] = identity["ngrams"] if settings.trained_ngrams else None
+        del identity["preset"], identity["refine"]  # neither changes what the epochs do
+        checkpoints = Checkpoints(folder, identity, means.checkpoint_every, overwrite)
         yield Run(
             text=text,
             encoded=encoded,

@@ -118,9 +118,11 @@ def _train(
         if state.parts == len(learner.parts):
             _end_epoch(state, settings, time.monotonic() - start)
             start = time.monotonic()
-        if checkpoints.is_due and len(state.epochs) < settings.epochs and watch.is_within(_SOUND):
+        if checkpoints.is_due and watch.is_within(_SOUND):
             watch.require_finite()
             checkpoints.save(learner.weights, state)
+        elif checkpoints.is_due:
+            checkpoints.postpone()
     watch.require_finite()
 
 
@@ -148,7 +150,8 @@ def _end_epoch(state: State, settings: Settings, seconds: float) -> None:
     if not tally.predictions:
         raise MotvecError(
             "There is nothing to learn from: no line kept two words of the vocabulary. Give "
-            "running text, a sentence or a paragraph a line. For a tiny text, pass --sample 0."
+            "running text, a sentence or a paragraph a line."
+            + (" For a tiny text, pass --sample 0." if settings.sample else "")
         )
     state.epochs.append(tally)
     state.parts, state.tally = 0, Tally()

@@ -25,13 +25,19 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
             rows["Left out"] = listed(training["dropped_words"])
         rows["Settings"] = _in_words(training["settings"])
         if adaptation := training["adaptation"]:
-            rows["Adapted from"] = (
-                f"{adaptation['model']}, with {adaptation['new_words']:,} new words"
-            )
+            rows["New words"] = f"{adaptation['new_words']:,}"
+            rows["Adapted from"] = _ancestry(adaptation)
         rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
     if info["repairs"]:
         rows["Mended on reading"] = listed(info["repairs"])
     return rows
+
+
+def _ancestry(adaptation: dict[str, Any]) -> str:
+    if not (base := adaptation["training"]):
+        return f"{adaptation['model']} (made by another tool)"
+    own = f"{adaptation['model']} ({base['text_words']:,} words of {', '.join(base['sources'])})"
+    return f"{own}, from {_ancestry(base['adaptation'])}" if base["adaptation"] else own
 
 
 def _in_words(settings: dict[str, Any]) -> str:
