@@ -45,23 +45,25 @@ def peer_command(name: str, args: argparse.Namespace, output: Path, seed: int) -
 def play(peer: str, args: argparse.Namespace, folder: Path) -> None:
     model, vectors, cache = folder / "model", folder / "peer.bin", str(folder / "numba")
     results = defaultdict(list)
-    for seed in range(1, args.seeds + 1):
+    for seed in args.seeds:
         ours = [*MOTVEC, "train", args.tokens, "--tokenized", "-o", model, "--min-count", 5]
         ours += ["--threads", args.threads, "--seed", seed]
         turns = {flags: ([*ours, *flags.split()], model) for flags in MATCHES[peer][1]}
-        if seed <= args.peer_seeds:
+        if seed in args.peer_seeds:
             turns[peer] = peer_command(peer, args, vectors, seed), vectors
         for name, (command, output) in turns.items():
-            if seed == 1 and name != peer:
+            if seed == args.seeds[0] and name != peer:
                 print(f"{name}: compiling took {compiling_seconds(name.split(), cache):.1f} s")
             shutil.rmtree(model, ignore_errors=True)
             done = run(command, NUMBA_CACHE_DIR=cache)
             figures = {"seconds": done.seconds, "MB": done.megabytes} | scores(output, args)
             results[name].append(figures)
             print(name, f"seed {seed}:", {k: round(v, 3) for k, v in figures.items()}, flush=True)
-    peer_seconds = mean(figures["seconds"] for figures in results[peer])
+    peer_times = [figures["seconds"] for figures in results.get(peer, [])]
     for name, runs in results.items():
-        print(f"\n{name}\n  speed: {spread([peer_seconds / r['seconds'] for r in runs])}")
+        print(f"\n{name}")
+        if peer_times:
+            print(f"  speed: {spread([mean(peer_times) / r['seconds'] for r in runs])}")
         for key in runs[0]:
             print(f"  {key}: {spread([r[key] for r in runs])}", flush=True)
 
@@ -73,8 +75,9 @@ def main() -> None:
     parser.add_argument("pairs", type=Path, nargs="*", help="files of word pairs")
     parser.add_argument("--peers", nargs="+", choices=MATCHES, default=list(MATCHES))
     parser.add_argument("--fasttext", help="the Python of an environment that has fastText")
-    for name, default in {"threads": 2, "seeds": 3, "peer-seeds": 1}.items():
-        parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--peer-seeds", type=int, nargs="*", default=[1], help="among the seeds")
     args = parser.parse_args()
     if not args.fasttext and any(name.startswith("fasttext") for name in args.peers):
         parser.error("give --fasttext, or --peers without fastText's")

@@ -4,7 +4,6 @@ Only the words of that text are trained, so all others keep their vectors. A mod
 output layer first learns one, with its vectors held still.
 """
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, Unpack
 import numpy as np
 from xxhash import xxh3_128
 
+from motvec.corpus.inputs import source_name
 from motvec.errors import FileError, MotvecError
 from motvec.folders import within_build
 from motvec.paths import AnyPath, user_path
@@ -64,40 +64,41 @@ def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None)
     for name in _OF_THE_MODEL:
         if name in given:
             raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
-    if isinstance(model, Vectors):
-        base, name = model, "vectors"
-    else:
-        base, path = load(model), within_build(user_path(model), "model").resolve()
-        name = Path(os.path.abspath(user_path(model))).name  # noqa: PTH100
-        if output and output.resolve() == path:
-            raise FileError(
-                output, "this is the model to adapt, which stays as it is. Choose another."
-            )
-    settled = _settled_by(base._contents)
-    for name_of_flag in ("tokenized", "keep_case") if base._contents.tokenizer else ():
-        if given.get(name_of_flag, settled[name_of_flag]) != settled[name_of_flag]:
-            flag = name_of_flag.replace("_", "-")
+    base, model_name = (model, "vectors") if isinstance(model, Vectors) else _open(model, output)
+    old = base._contents
+    cutting = _cutting_of(old)
+    for name in cutting.keys() & given.keys():
+        if old.tokenizer and given[name] != cutting[name]:
+            flag = name.replace("_", "-")
             raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
-    settings = partial(_settings, settled | given)
+    settings = partial(_settings, _method_of(old) | cutting | given)
     settings(1)  # which refuses a model of too many dimensions
-    fingerprint = _fingerprint(base._contents)
-    return Recipe(
-        settings, partial(_make, base, {"model": name, "fingerprint": fingerprint}), fingerprint
-    )
+    origin = {"model": model_name, "fingerprint": _fingerprint(old)}
+    return Recipe(settings, partial(_make, base, origin), origin["fingerprint"])
 
 
-def _settled_by(base: Contents) -> Given:
-    trained = base.training["settings"] if base.training and base.outputs is not None else {}
-    method = {key: trained[key] for key in _OF_THE_OUTPUTS if trained}
-    if base.tokenizer:
-        text = {"tokenized": base.tokenizer.rules == "whitespace"}
-        text["keep_case"] = not (base.tokenizer.lowercase or text["tokenized"])
-    else:
-        text = {
-            "keep_case": sum(word.istitle() for word in base.words[:5000])
-            > len(base.words[:5000]) / 50
-        }
-    return _DEFAULTS | method | text | {"dim": base.matrix.shape[1]}
+def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
+    path = user_path(model)
+    base = load(path)
+    if output and output.resolve() == within_build(path, "model").resolve():
+        raise FileError(output, "this is the model to adapt, which stays as it is. Choose another.")
+    return base, source_name(path)
+
+
+def _method_of(base: Contents) -> Given:
+    method = _DEFAULTS | {"dim": base.matrix.shape[1]}
+    if base.training and base.outputs is not None:
+        method |= {name: base.training["settings"][name] for name in _OF_THE_OUTPUTS}
+    return method
+
+
+def _cutting_of(base: Contents) -> Given:
+    """Whether another tool kept case is told from its most frequent words."""
+    if base.tokenizer is None:
+        frequent = base.words[:5000]
+        return {"keep_case": sum(map(str.istitle, frequent)) > len(frequent) / 50}
+    is_french = base.tokenizer.rules == "french"
+    return {"tokenized": not is_french, "keep_case": is_french and not base.tokenizer.lowercase}
 
 
 def _settings(given: Given, words: int) -> Settings:
