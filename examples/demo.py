@@ -57,7 +57,7 @@ def main() -> None:
         write_definitions(download(), TEXT)
     out, model = str(FOLDER / "out"), str(FOLDER / "out" / "model")
     motvec("build", str(TEXT), "-o", out, "--dim", "100")
-    for word in ("fromage", "voiture", "tristesse", "biciclette"):  # the last is misspelt
+    for word in ("fromage", "voiture", "tristesse"):
         motvec("similar", model, word, "--top", "5")
     for words in (("père", "mère", "oncle"), ("chat", "chats", "cheval")):
         motvec("analogy", model, *words, "--top", "3")
