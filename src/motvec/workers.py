@@ -1,4 +1,4 @@
-"""Work spread over processes, with results in order and a bounded amount in flight."""
+"""Work spread over threads or processes, with results in order and a bounded amount in flight."""
 
 import os
 import signal
@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -47,6 +47,16 @@ class Pool:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def thread_pool(count: int) -> Iterator[Pool]:
+    """On leaving, work that has not started is dropped, so that Ctrl-C is soon obeyed."""
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield Pool(executor, count)
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ kept once, with the word of the lower stripe, or else the lower word, first.
 
 import shutil
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +22,7 @@ from motvec.training.cooccurrence_runs import Entries, Run, Runs
 from motvec.training.encoding import SPAN_IDS, Encoded, Spans
 from motvec.training.interning import LINE_BREAK
 from motvec.training.vocabulary import Vocabulary
-from motvec.workers import Pool
+from motvec.workers import thread_pool
 
 PAIR = np.dtype([("first", np.uint16), ("second", np.uint16), ("count", np.float32)])  # of places
 Pairs = NDArray[np.void]
@@ -73,7 +72,7 @@ def count_cooccurrences(
     threads = max(1, min(threads, memory // _LEAST_THREAD_BYTES))
     share = min(max(memory // threads, _LEAST_THREAD_BYTES), _MOST_THREAD_BYTES)
     stripes = stripes_for(len(vocabulary.words))
-    with _emptied(scratch / _RUNS) as folder, _threads(threads) as pool:
+    with _emptied(scratch / _RUNS) as folder, thread_pool(threads) as pool:
         # Runs are merged while others are sorted, and a quarter is left for what is on its way.
         sorter = _Sorter(encoded, vocabulary, window, folder, share // 2)
         runs = Runs(folder, pool, threads * share // 4)
@@ -94,15 +93,6 @@ def _emptied(folder: Path) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextmanager
-def _threads(count: int) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(count)
-    try:
-        yield Pool(executor, count)
-    finally:
-        executor.shutdown(cancel_futures=True)
 
 
 class _Sorter:

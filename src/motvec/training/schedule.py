@@ -4,7 +4,6 @@ import logging
 import math
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +14,7 @@ from motvec.errors import MotvecError
 from motvec.training.checkpoints import Checkpoints, State, Tally
 from motvec.training.settings import Settings
 from motvec.vectors.contents import Floats, row_norms
-from motvec.workers import Pool
+from motvec.workers import Pool, thread_pool
 
 _LEAST_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
 _FINAL_RATE = 0.004  # of the first; gensim goes from 0.025 to 0.0001
@@ -84,10 +83,8 @@ def run_epochs(learner: Learner, settings: Settings, checkpoints: Checkpoints) -
     state = checkpoints.restore(learner.weights) or State()
     amount, unit = learner.work_of_epoch
     left = settings.epochs * amount - sum(tally.done for tally in [*state.epochs, state.tally])
-    executor = ThreadPoolExecutor(learner.threads)
     try:
-        with progress.task("Training", left, unit) as advance:
-            pool = Pool(executor, learner.threads)
+        with thread_pool(learner.threads) as pool, progress.task("Training", left, unit) as advance:
             _train(learner, settings, state, checkpoints, pool, advance)
     except _DivergedError:
         raise MotvecError(
@@ -95,8 +92,6 @@ def run_epochs(learner: Learner, settings: Settings, checkpoints: Checkpoints) -
             f"model was saved. Lower --learning-rate from {settings.learning_rate:g}."
             + checkpoints.advice
         ) from None
-    finally:
-        executor.shutdown(cancel_futures=True)
     return state.epochs
 
 
