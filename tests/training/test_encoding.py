@@ -31,7 +31,7 @@ def encoded():
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
 def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
     number = numbering.Numbering(tokenizer)
-    ids = [number(block.encode()) for block in blocks]
+    ids = [number.settle(number.glance(block.encode())) for block in blocks]
     spellings = number.words.spellings(0).split(b"\n")
     for block, found in zip(blocks, ids, strict=True):
         assert [spellings[i].decode() for i in found if i >= FIRST_WORD] == tokenizer(block)
@@ -44,7 +44,7 @@ def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
     block = " ".join(f"L'objet{n}," for n in range(80_000))
     expected = np.column_stack([np.full(80_000, FIRST_WORD), np.arange(80_000) + FIRST_WORD + 1])
     for _ in range(3):
-        assert np.array_equal(number(block.encode()), expected.ravel())
+        assert np.array_equal(number.settle(number.glance(block.encode())), expected.ravel())
 
 
 def test_one_huge_line_is_cut_into_bounded_spans(encoded, tmp_path):

@@ -181,3 +181,12 @@ def test_busier_rows_are_merged_more_often():
 def test_rows_off_the_cache_lines_are_refused():
     with pytest.raises(ValueError, match="cache lines"):
         simd.as_rows(np.zeros((4, 10), np.float32))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("dim", [7, 16])
+def test_first_weights_are_one_stream_whatever_the_threads(threads, dim):
+    network, *_ = start(Settings(dim=dim, seed=5), threads)
+    network.randomise()
+    draws = np.random.default_rng(5).random((WORDS, dim), np.float32)
+    assert np.array_equal(network.weights["inputs"], (2 * draws - 1) / dim)

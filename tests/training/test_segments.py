@@ -14,8 +14,8 @@ LINES[::500] = ["z" * 2000] * 4
 COUNTS = Counter(word for line in LINES for word in line.split() if len(word) < 2000)
 
 
-def encoding_of(folder, tokenizer=WHITESPACE):
-    return encode(sources.open_material(LINES), tokenizer, folder)
+def encoding_of(folder, tokenizer=WHITESPACE, threads=1):
+    return encode(sources.open_material(LINES), tokenizer, folder, threads)
 
 
 def contents(text):
@@ -32,13 +32,14 @@ def small_batches(monkeypatch):
 
 @pytest.mark.parametrize("tokenizer", [WHITESPACE, Tokenizer()])
 @pytest.mark.parametrize(("limit", "value"), [("TABLE_ENTRIES", 300), ("TABLE_BYTES", 6000)])
-def test_segments_give_what_one_table_does(tmp_path, monkeypatch, tokenizer, limit, value):
+@pytest.mark.parametrize("threads", [1, 4])
+def test_segments_give_what_one_table_does(tmp_path, monkeypatch, tokenizer, limit, value, threads):
     with encoding_of(tmp_path / "whole", tokenizer) as whole:
         expected = contents(whole)
     sizes, add = [], segments.Segments.add
     monkeypatch.setattr(numbering, limit, value)
     monkeypatch.setattr(segments.Segments, "add", lambda *a: sizes.append(len(a[3])) or add(*a))
-    with encoding_of(tmp_path / "spilled", tokenizer) as spilled:
+    with encoding_of(tmp_path / "spilled", tokenizer, threads) as spilled:
         assert contents(spilled) == expected
     assert len(sizes) > 5
     assert max(sizes) < 500 < len(expected[0]) / 4

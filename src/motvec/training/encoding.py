@@ -9,8 +9,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import astuple, dataclass, field, replace
 from io import FileIO
 from pathlib import Path
@@ -27,12 +26,12 @@ from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
 from motvec.training.compiling import compiled
-from motvec.training.interning import FIRST_WORD, LINE_BREAK, RARE, TOO_LONG, Ids, with_room
+from motvec.training.interning import FIRST_WORD, LINE_BREAK, RARE, TOO_LONG, Glance, Ids, with_room
 from motvec.training.numbering import Numbering, is_full
 from motvec.training.segments import Renumbering, Segments
 from motvec.training.sources import Text
 from motvec.training.spellings import Spellings
-from motvec.workers import Pool
+from motvec.workers import Pool, thread_pool
 
 VERSION = 2  # of the files below; raising it voids the cache
 
@@ -44,6 +43,7 @@ _SEGMENTS = "segments"  # a folder, only while the text is encoded
 _ID_BYTES = 4
 _BATCH_IDS = 1 << 20
 _BATCH_SPANS = 1024
+_MOST_GLANCING = 3  # threads; more would only wait for the one that settles
 
 Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the ids
 
@@ -125,11 +125,11 @@ class Encoded:
 
 
 @contextmanager
-def encode(text: Text, tokenizer: Tokenizer, scratch: Path) -> Iterator[Encoded]:
+def encode(text: Text, tokenizer: Tokenizer, scratch: Path, threads: int = 1) -> Iterator[Encoded]:
     """Encode the text in its corpus's cache, unless it is there already, or else in `scratch`."""
-    encoded = _cached(text, tokenizer, text.corpus) if text.corpus else None
+    encoded = _cached(text, tokenizer, text.corpus, threads) if text.corpus else None
     if encoded is None:
-        _write(text, tokenizer, scratch)
+        _write(text, tokenizer, scratch, threads)
         encoded = _open(scratch)
     with encoded.ids:
         yield encoded
@@ -158,7 +158,7 @@ def rewrite(
         yield rewritten
 
 
-def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus) -> Encoded | None:
+def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus, threads: int) -> Encoded | None:
     cache = corpus.path / CACHE / "ids"
     edition = f"{VERSION}-{corpus._manifest['fingerprint']}"
     folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
@@ -171,7 +171,7 @@ def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus) -> Encoded | None:
             return encoded
         for stale in [folder, *(entry for entry in cache.iterdir() if entry.name != edition)]:
             shutil.rmtree(stale, ignore_errors=True)
-        _write(text, tokenizer, folder)
+        _write(text, tokenizer, folder, threads)
         return _open(folder)
 
 
@@ -200,7 +200,7 @@ def _sizes(folder: Path) -> list[int]:
     return [(folder / name).stat().st_size for name in (_IDS, _WORDS, _COUNTS, _CUTS)]
 
 
-def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
+def _write(text: Text, tokenizer: Tokenizer, folder: Path, threads: int) -> None:
     numbering, segments = Numbering(tokenizer), Segments(folder / _SEGMENTS)
     reserved = numbering.words.spellings(0)
 
@@ -209,16 +209,19 @@ def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
         segments.add(length, numbering.words.spellings(FIRST_WORD), counts)
         numbering.start_afresh()
 
-    def take(block: bytes) -> None:
+    def take(glance: Glance) -> None:
         if is_full(numbering.words):
             end_segment()
-        ids = numbering(block)
+        ids = numbering.settle(glance)
         writer.append(ids, numbering.words.size)
 
     with _writing(folder) as writer:
-        # This thread reads, since a user's generator may be bound to it; another does the rest.
-        with ThreadPoolExecutor(1) as executor:
-            for _ in Pool(executor).map(take, text.blocks):
+        # This thread reads, since a user's generator may be bound to it.
+        with (
+            _helpers(min(threads - 1, _MOST_GLANCING)) as many,
+            _helpers(min(threads - 1, 1)) as one,
+        ):
+            for _ in one.map(take, many.map(numbering.glance, text.blocks)):
                 pass
         if not segments:
             writer.spell(numbering.words.spellings(0))
@@ -228,6 +231,10 @@ def _write(text: Text, tokenizer: Tokenizer, folder: Path) -> None:
         floor = segments.merge()
         writer.spell(reserved)
         writer.finish(writer.renumber(segments.renumberings(floor)), floor, text.skipped)
+
+
+def _helpers(count: int) -> AbstractContextManager[Pool]:
+    return thread_pool(count) if count else nullcontext(Pool())
 
 
 @contextmanager

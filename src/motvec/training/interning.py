@@ -3,6 +3,9 @@
 A slot holds a short run itself, so most look-ups are one probe. The loops that see every byte and
 every run do not branch on what they read: a mispredicted branch costs more than a look-up, and
 without one the processor fetches many slots at once.
+
+Those loops only read the table, so any number of threads may `glance` at texts while one thread
+`settle`s what they missed, in order. A slot is written once, and one seen half written is a miss.
 """
 
 from typing import Any, NamedTuple, TypeVar
@@ -40,31 +43,50 @@ class _Table(NamedTuple):
     starts: NDArray[np.int64]  # of each id's spelling, and of the next one's
 
 
+class Glance(NamedTuple):
+    """A text with the ids that one probe gave."""
+
+    table: "Interner"
+    padded: bytes
+    ids: Ids
+    missed: NDArray[np.int64]  # (runs, 3): the place among the ids, the first byte, the length
+
+
 class Interner:
     """A hash table with open addressing. Ids are given in order of first appearance."""
 
     def __init__(self, max_bytes: int, expected_runs: int = 1 << 14) -> None:
         self._max_bytes = max_bytes
-        self._slots = np.zeros((2 << (expected_runs + _CHUNK_BYTES).bit_length(), 2), np.uint64)
+        self._slots = np.zeros((2 << (expected_runs + FIRST_WORD).bit_length(), 2), np.uint64)
         self._spellings = np.full(1, _NEWLINE, np.uint8)
         self._starts = np.arange(2, dtype=np.int64)
-        self._ends = np.empty(_CHUNK_BYTES, np.int64)
-        self._missed = np.empty((_CHUNK_BYTES, 3), np.int64)
         self.size = 1
         self.ids(TOO_LONG_MARK + b" " + _RARE_MARK)
 
     def ids(self, text: bytes) -> Ids:
         """The id of each run, and LINE_BREAK for each newline."""
-        data = np.frombuffer(text + _PADDING, np.uint8)
+        return self.settle(self.glance(text))
+
+    def glance(self, text: bytes) -> Glance:
+        padded = text + _PADDING
+        ids, ends = np.empty(len(padded), np.int32), np.empty(_CHUNK_BYTES, np.int64)
+        missed = np.empty((len(padded) // 2, 3), np.int64)
+        data = np.frombuffer(padded, np.uint8)
+        found, misses = _glance(data, len(text) + 1, self._slots, ends, ids, missed)
+        # Copies, so that a glance that waits its turn does not hold the spare room.
+        return Glance(self, padded, ids[:found].copy(), missed[:misses].copy())
+
+    def settle(self, glance: Glance) -> Ids:
+        """The ids of a text that this table, or one that it replaces, has glanced at."""
+        if glance.table is not self:
+            glance = self.glance(glance.padded)
+        data, missed = np.frombuffer(glance.padded, np.uint8), glance.missed
         self._spellings = with_room(self._spellings, self.stored_bytes + len(data))
-        ids = np.empty(len(data), np.int32)
-        read = found = 0
-        while read <= len(text):
-            table, work = self._table_with_room(), (self._ends, self._missed)
-            read, found, self.size = _intern(
-                data, len(text) + 1, read, ids, found, table, self.size, self._max_bytes, *work
-            )
-        return ids[:found]
+        while len(missed):
+            table = self._table_with_room()
+            done, self.size = _settle(data, missed, glance.ids, table, self.size, self._max_bytes)
+            missed = missed[done:]
+        return glance.ids
 
     @property
     def stored_bytes(self) -> int:
@@ -75,7 +97,7 @@ class Interner:
         return self._spellings[self._starts[first] : self.stored_bytes].tobytes()
 
     def _table_with_room(self) -> _Table:
-        if 2 * (self.size + _CHUNK_BYTES) > len(self._slots):
+        if 2 * self.size >= len(self._slots):
             self._slots = np.zeros((2 * len(self._slots), 2), np.uint64)
             _refill(self._slots, self._spellings, self._starts, self.size)
         self._starts = with_room(self._starts, len(self._slots) // 2 + 1)
@@ -92,32 +114,30 @@ def with_room(array: NDArray[Number], size: int) -> NDArray[Number]:
 
 
 @compiled
-def _intern(
-    data: Any,
-    stop: int,
-    start: int,
-    ids: Any,
-    found: int,
-    table: Any,
-    size: int,
-    max_bytes: int,
-    ends: Any,
-    missed: Any,
-) -> tuple[int, int, int]:
-    """Go on from the run at byte `start` up to `stop`, or until the table is half full."""
-    for chunk in range(start, stop, _CHUNK_BYTES):
-        if 2 * (size + _CHUNK_BYTES) > len(table.slots):
-            break
+def _glance(data: Any, stop: int, slots: Any, ends: Any, ids: Any, missed: Any) -> tuple[int, int]:
+    """Give the numbers of ids and of misses."""
+    start = found = misses = 0
+    for chunk in range(0, stop, _CHUNK_BYTES):
         runs = _find_ends(data, chunk, min(chunk + _CHUNK_BYTES, stop), ends)
         start, found, misses = _probe_once(
-            data, start, ends[:runs], table.slots, ids, found, missed
+            data, start, ends[:runs], slots, ids, found, missed, misses
         )
-        for miss in range(misses):
-            place, at, length = missed[miss, 0], missed[miss, 1], missed[miss, 2]
-            word = TOO_LONG if length > max_bytes else _find_or_add(data, at, length, table, size)
-            ids[place] = word
-            size += word == size
-    return start, found, size
+    return found, misses
+
+
+@compiled
+def _settle(
+    data: Any, missed: Any, ids: Any, table: Any, size: int, max_bytes: int
+) -> tuple[int, int]:
+    """Number the missed runs until the table is half full. Give how many, and its size."""
+    done = 0
+    while done < len(missed) and 2 * size < len(table.slots):
+        place, start, length = missed[done, 0], missed[done, 1], missed[done, 2]
+        word = TOO_LONG if length > max_bytes else _find_or_add(data, start, length, table, size)
+        ids[place] = word
+        size += word == size
+        done += 1
+    return done, size
 
 
 @inlined
@@ -132,18 +152,18 @@ def _find_ends(data: Any, first: int, stop: int, ends: Any) -> int:
 
 @inlined
 def _probe_once(
-    data: Any, start: int, ends: Any, slots: Any, ids: Any, found: int, missed: Any
+    data: Any, start: int, ends: Any, slots: Any, ids: Any, found: int, missed: Any, misses: int
 ) -> tuple[int, int, int]:
     """Number the short runs that lie in their first slot, and list the others in `missed`."""
-    misses = 0
     for end in ends:
         length = end - start
         head, tail = _short_key(data, start, length)
         slot, row = _first_slot(head, tail, slots), np.uint64(misses)
-        is_here = _holds(slots, slot, head, tail) & (length <= _KEY_BYTES)
+        held = slots[slot, 0], slots[slot, 1]  # read once, since another thread may be writing
+        is_here = _is_key(held, head, tail) & (held[1] != 0) & (length <= _KEY_BYTES)
         missed[row, 0], missed[row, 1], missed[row, 2] = found, start, length
         misses += (length > 0) & (not is_here)
-        ids[np.uint64(found)] = slots[slot, 1] & _ID_BITS
+        ids[np.uint64(found)] = held[1] & _ID_BITS
         found += length > 0
         ids[np.uint64(found)] = LINE_BREAK
         found += data[np.uint64(end)] == _NEWLINE
@@ -158,7 +178,7 @@ def _find_or_add(data: Any, start: int, length: int, table: Any, size: int) -> i
     slot = _first_slot(head, tail, slots)
     while slots[slot, 1]:
         held: int = np.int64(slots[slot, 1] & _ID_BITS).item()
-        if _holds(slots, slot, head, tail) and (
+        if _is_key((slots[slot, 0], slots[slot, 1]), head, tail) and (
             length <= _KEY_BYTES or _spells(table, held, data, start, length)
         ):
             return held
@@ -223,8 +243,8 @@ def _next_slot(slot: Any, slots: Any) -> Any:
 
 
 @inlined
-def _holds(slots: Any, slot: Any, head: Any, tail: Any) -> Any:
-    return (slots[slot, 0] == head) & (slots[slot, 1] & ~_ID_BITS == tail)
+def _is_key(slot: Any, head: Any, tail: Any) -> Any:
+    return (slot[0] == head) & (slot[1] & ~_ID_BITS == tail)
 
 
 @inlined

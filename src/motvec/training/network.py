@@ -24,6 +24,7 @@ from motvec.training.steps import Desk, Lesson
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.vectors.contents import Floats, slices
 from motvec.vectors.ngrams import BUCKETS, Ngrams
+from motvec.workers import thread_pool
 
 HOT_ROWS = 2048
 # A row's uses between merges, over all threads, times the learning rate. Summed changes overshoot
@@ -87,9 +88,19 @@ class Network:
 
     def randomise(self) -> None:
         """As gensim: outputs at zero, and inputs within 1/dim of it."""
-        random, inputs = np.random.default_rng(self._settings.seed), self.weights["inputs"]
-        for part in slices(len(inputs), 256):
-            inputs[part] = (2 * random.random(inputs[part].shape, np.float32) - 1) / inputs.shape[1]
+        inputs, dim = self.weights["inputs"], self._settings.dim
+
+        def fill(part: slice) -> None:
+            bits = np.random.PCG64(self._settings.seed)
+            bits.advance(
+                part.start * dim // 2
+            )  # one stream for all parts; a step gives two numbers
+            draws = np.random.Generator(bits).random(inputs[part].shape, np.float32)
+            inputs[part] = (2 * draws - 1) / dim
+
+        with thread_pool(self.threads) as pool:
+            for _ in pool.map(fill, slices(len(inputs), 256)):
+                pass
         self.weights["positions"][:] = 1
 
     def work(self, job: Job) -> Tally:

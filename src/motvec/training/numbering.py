@@ -7,7 +7,7 @@ import numpy as np
 from motvec.text.tokenizer import Tokenizer
 from motvec.training import cutting
 from motvec.training.compiling import compiled
-from motvec.training.interning import FIRST_WORD, LINE_BREAK, Ids, Interner, with_room
+from motvec.training.interning import FIRST_WORD, LINE_BREAK, Glance, Ids, Interner, with_room
 
 MAX_TOKEN_BYTES = 1000  # in text that is already cut into words
 
@@ -17,19 +17,27 @@ TABLE_BYTES = 64 << 20  # of spellings
 
 
 class Numbering:
-    """Call it with each block of UTF-8 in turn; `words` then spells the ids that it gave."""
+    """Any thread may `glance` at blocks of UTF-8. One `settle`s them, in the text's order.
+
+    `words` then spells the ids that it gave.
+    """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self.start_afresh()
 
-    def __call__(self, block: bytes) -> Ids:
+    def glance(self, block: bytes) -> Glance:
         if self._tokenizer.rules == "whitespace":
-            return self.words.ids(block)
+            return self.words.glance(block)
+        return self._runs.glance(cutting.rejoin(block))
+
+    def settle(self, glance: Glance) -> Ids:
+        if self._tokenizer.rules == "whitespace":
+            return self.words.settle(glance)
         if is_full(self._runs):
             self._forget_runs()
         known = self._runs.size
-        runs = self._runs.ids(cutting.rejoin(block))
+        runs = self._runs.settle(glance)
         self._learn(known)
         ids = np.empty(_expanded_size(runs, self._starts), np.int32)
         _expand(runs, self._starts, self._pieces, ids)

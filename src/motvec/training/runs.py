@@ -164,7 +164,7 @@ def _started(
     recipe: Recipe, text: Text, means: Means, scratch: Path, folder: Path | None, overwrite: bool
 ) -> Iterator[Run]:
     first = recipe.settings(1)  # the settings used here do not depend on the text's size
-    with encode(text, first.tokenizer, scratch) as whole:
+    with encode(text, first.tokenizer, scratch, means.threads) as whole:
         encoded = whole.portion(first.max_words, first.seed) if first.max_words else whole
         settings = recipe.settings(encoded.text_words)
         identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": recipe.base}
