@@ -5,6 +5,7 @@ import subprocess
 import sys
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
@@ -114,6 +115,30 @@ def test_it_says_which_differences_are_noise(done, page):
     assert table[ODD]["Against the best"].endswith(", p < 0.001")
     assert table["pareil"]["Against the best"] == "0.0, noise"
     assert table["bon"]["Mean"] == f"{100 * row(done[1], 'bon', 'mean')['accuracy']:.1f}"
+
+
+def test_a_model_that_knows_a_few_easy_analogies_is_not_the_best(tmp_path, capsys):
+    pairs = [(f"roi{n}", f"reine{n}") for n in range(20)]
+    lines = [" ".join(a + b) for a in pairs for b in pairs if a != b]
+    questions = flue_made.write(tmp_path / "questions.txt", "\n".join([": genre", *lines]))
+    words = [word for pair in pairs for word in pair]
+    perfect = np.c_[np.repeat(np.eye(20), 2, axis=0), np.tile([0.5, -0.5], 20)]
+    chance = np.random.default_rng(0).normal(size=perfect.shape)
+    motvec.Vectors(words[:4], perfect[:4]).save(tmp_path / "narrow")
+    motvec.Vectors(words, np.r_[perfect[:36], chance[36:]]).save(tmp_path / "wide")
+    motvec.Vectors(words, chance).save(tmp_path / "poor")
+    models = [tmp_path / name for name in ("narrow", "wide", "poor")]
+    flags = ["-o", tmp_path / "out", "--tasks", "analogy", "--analogy", questions]
+    with pytest.raises(SystemExit, match="0"):
+        main(list(map(str, ["benchmark", *models, *flags])))
+    table = Page((tmp_path / "out/report.html").read_text("utf-8")).table("Table 2. ")
+    narrow, wide, poor = table.values()
+    assert float(narrow["Accuracy"]) == 100 > float(wide["Accuracy"])
+    assert wide["Against the best"] == "best"
+    assert poor["Against the best"].startswith("\N{MINUS SIGN}84.7, p ")
+    printed = capsys.readouterr().out
+    assert f"{poor['Accuracy']}*" not in printed
+    assert "flatters a small vocabulary" in " ".join(printed.split())
 
 
 def test_the_report_has_the_six_tables_and_quotes_the_paper_s(page):

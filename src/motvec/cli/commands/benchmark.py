@@ -59,7 +59,7 @@ def benchmark(
 
 def _show(results: dict[str, Any], output: Path) -> None:
     from motvec.workflows.benchmark.outline import overview
-    from motvec.workflows.benchmark.prose import DAGGER
+    from motvec.workflows.benchmark.prose import BOLD
     from motvec.workflows.benchmark.writers import REPORT
 
     table = overview(results)
@@ -70,8 +70,9 @@ def _show(results: dict[str, Any], output: Path) -> None:
         )
         show_table([[f"{title} " for title in table.header], *starred])
         show("* The best, or within noise of it.")
-        if DAGGER in table.notes:
-            show(DAGGER)
+        for note in table.notes:
+            if note != BOLD:
+                show(note)
     for skip in results["skipped"]:
         show(f"{TITLES[skip['task']]}: skipped. To fetch the data, run `{skip['command']}`.")
     show(f"Report: {output / REPORT}")

@@ -39,7 +39,7 @@ def overview(results: Result) -> Table:
         caption="Scores, in percent",
         header=["Model", *(standing.title for standing in standings)],
         rows=rows,
-        notes=[prose.BOLD, *_dagger(standings)],
+        notes=[prose.BOLD, *(prose.UNEVEN for s in standings if s.is_uneven), *_dagger(standings)],
     )
 
 

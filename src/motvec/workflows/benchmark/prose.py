@@ -12,10 +12,15 @@ from motvec.workflows.benchmark.tables import p_value
 
 BOLD = "Bold is the best score of a task, and any that a paired test cannot tell from it."
 DAGGER = "† On stand-in data: these figures rank the models, and do not compare with the paper's."
+UNEVEN = (
+    "Each model is scored on the analogies that it has the words for, which flatters a small "
+    "vocabulary. So the best on analogies is the one with the most right answers."
+)
 NOT_COMPARABLE = "These figures do not compare with the paper's."
 CORRELATION = (
     "Spearman's coefficient over the models, with a permutation test. Among a few models, only a "
-    "strong correlation can be told from chance. Random vectors have no analogy score."
+    "strong correlation can be told from chance. As in the paper, a model's analogies are those "
+    "that it answers, so the size of its vocabulary counts too. Random vectors have no such score."
 )
 
 _NETWORKS = {
@@ -51,7 +56,8 @@ def notes_on(task: str, rows: list[Result], results: Result) -> list[str]:
         return [
             f"{row['questions']:,} questions, among each model's first {results['restrict']:,} "
             "words. A model answers those whose four words it has: that share is its coverage. "
-            "Two models are compared on the questions that both answer."
+            "The best has the most right of all questions, and two models are compared on those "
+            "that both answer."
         ]
     settings, sizes = results["settings"][task], row["examples"]
     runs = f"the mean of {settings['runs']} runs" if settings["runs"] > 1 else "one run"

@@ -1,6 +1,6 @@
 """The models on one task, and how each stands to the others."""
 
-from motvec.evaluation.flue.settings import TITLES
+from motvec.evaluation.flue.settings import ANALOGY, TITLES
 from motvec.workflows.benchmark.scoreboard import Result
 
 
@@ -16,7 +16,9 @@ class Standing:
         any_row: Result = next(iter(self.rows.values()), {})
         self.stand_in: str | None = any_row.get("stand_in")
         self.baseline: Result | None = any_row.get("baseline")
-        scores = {name: row["accuracy"] for name, row in self.rows.items()}
+        # By the analogies that it answers, a model that knows a few easy ones would come first.
+        measure = "accuracy_all" if task == ANALOGY else "accuracy"
+        scores = {name: row[measure] for name, row in self.rows.items()}
         scores |= {self.baseline["name"]: self.baseline["accuracy"]} if self.baseline else {}
         self.ranked = sorted(scores, key=lambda name: -scores[name])
         self.pairs = {
@@ -28,6 +30,11 @@ class Standing:
     @property
     def title(self) -> str:
         return TITLES[self.task] + "†" * bool(self.stand_in)
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the models were scored on different questions."""
+        return self.task == ANALOGY and len({row["answered"] for row in self.rows.values()}) > 1
 
     def gap(self, a: str, b: str) -> tuple[float, Result] | None:
         """A's score less B's, and the test of it."""
