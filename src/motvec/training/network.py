@@ -27,6 +27,7 @@ from motvec.vectors.ngrams import BUCKETS, Ngrams
 from motvec.workers import thread_pool
 
 HOT_ROWS = 2048
+_HOT_PER_THREAD = 512  # few threads seldom meet in a rarer row, and each copy costs merges
 # A row's uses between merges, over all threads, times the learning rate. Summed changes overshoot
 # with many more.
 _UNMERGED = 0.8
@@ -65,7 +66,8 @@ class Network:
         cost = settings.dim * (window + per_word * (1 + settings.negative))
         self.job_parts = int(np.clip(_JOB_WORK // (cost * 1024), 1, _JOB_SPANS))
 
-        hot = HOT_ROWS if 1 < self.threads <= _MOST_THREADS else 0
+        is_copied = 1 < self.threads <= _MOST_THREADS
+        hot = min(HOT_ROWS, _HOT_PER_THREAD * self.threads) if is_copied else 0
         uses = per_word * vocabulary.kept[:HOT_ROWS] / vocabulary.kept.sum()
         draws = noise_shares(vocabulary.counts, settings.noise_power)[:HOT_ROWS]
         self._bucket_rows: Ids | None = None
