@@ -1,40 +1,105 @@
-"""Whole runs of CBOW on one thread, on two, and on two with AVX2 alone, in alternation."""
+"""Whole runs of CBOW on one thread, on two, and on two with AVX2 alone.
+
+A shared machine's speed drifts by more than the gaps that matter here. So the runs of a round take
+turns of about a second, and a run's time is the sum of its turns. Two runs of one thread at once
+share nothing, and show the most that the second core can give.
+"""
 
 import argparse
-import re
+import os
+import signal
+import subprocess
+import sys
+import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from measuring import MOTVEC, compiling_seconds, machine, run, spread
+from measuring import MOTVEC, compiling_seconds, machine, spread
 
 # Numba keeps the host's features, AVX-512 included, unless they are set too.
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
-CONTENDERS = {"1 thread": (1, {}), "2 threads": (2, {}), "2 threads, haswell": (2, AVX2)}
+FLAGS = ["--algorithm", "cbow", "--epochs", "3"]
+TURN = 2.0  # seconds, shared among a run's threads so that all runs end at about the same time
+
+
+class Contender(NamedTuple):
+    threads: int
+    runs: int
+    variables: dict[str, str]
+
+
+CONTENDERS = {
+    "1 thread": Contender(1, 1, {}),
+    "2 threads": Contender(2, 1, {}),
+    "2 threads, haswell": Contender(2, 1, AVX2),
+    "2 runs of 1 thread": Contender(1, 2, {}),
+}
+
+
+def start(contender: Contender, tokens: Path, model: Path, cache: str) -> subprocess.Popen[bytes]:
+    """A process that waits for its first turn."""
+    command = [*MOTVEC, "train", tokens, "--tokenized", "-o", model, *FLAGS]
+    process = subprocess.Popen(
+        list(map(str, [*command, "--threads", contender.threads])),
+        env=os.environ | contender.variables | {"NUMBA_CACHE_DIR": cache},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    process.send_signal(signal.SIGSTOP)
+    return process
+
+
+def take_turn(processes: list[subprocess.Popen[bytes]], seconds: float) -> float:
+    began = time.perf_counter()
+    for process in processes:
+        process.send_signal(signal.SIGCONT)
+    with suppress(subprocess.TimeoutExpired):
+        for process in processes:
+            if process.wait(began + seconds - time.perf_counter()):
+                sys.exit(f"{process.args} failed:\n{process.communicate()[1].decode()}")
+    for process in processes:
+        process.send_signal(signal.SIGSTOP)
+    return time.perf_counter() - began
+
+
+def play(tokens: Path, cache: str) -> dict[str, float]:
+    times = dict.fromkeys(CONTENDERS, 0.0)
+    with TemporaryDirectory() as folder:
+        teams = {
+            name: [start(own, tokens, Path(folder, name, str(n)), cache) for n in range(own.runs)]
+            for name, own in CONTENDERS.items()
+        }
+        everyone = [process for team in teams.values() for process in team]
+        try:
+            while any(process.returncode != 0 for process in everyone):
+                for name, team in teams.items():
+                    times[name] += take_turn(team, TURN / CONTENDERS[name].threads)
+        finally:
+            for process in everyone:
+                process.kill()
+    return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tokens", type=Path, help="what tokens.py wrote")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     print(machine())
-    flags, times = ["--algorithm", "cbow", "--epochs", "3"], defaultdict(list)
-    with TemporaryDirectory() as folder:
+    speeds = defaultdict(list)
+    with TemporaryDirectory() as cache:
         for variables in ({}, AVX2):
-            compiling_seconds(flags, folder, **variables)
-        command = [*MOTVEC, "train", args.tokens, "--tokenized", "-o", Path(folder) / "model"]
+            compiling_seconds(FLAGS, cache, **variables)
         for _ in range(args.rounds):
-            for name, (threads, variables) in CONTENDERS.items():
-                own = [*flags, "--threads", threads, "--overwrite"]
-                done = run([*command, *own], NUMBA_CACHE_DIR=folder, **variables)
-                epochs = sum(map(float, re.findall(r"Epoch .* ([\d.]+) s", done.notes)))
-                times[name].append((done.seconds, epochs))
-                print(f"{name}: {done.seconds:.1f} s, {epochs:.1f} of them in epochs", flush=True)
-    for name, own_times in times.items():
-        for part, title in enumerate(("whole", "epochs")):
-            ratios = [a[part] / b[part] for a, b in zip(times["1 thread"], own_times, strict=True)]
-            print(f"{name}, {title}: {spread(ratios)} times the speed of 1 thread")
+            times = play(args.tokens, cache)
+            for name, seconds in times.items():
+                speeds[name].append(CONTENDERS[name].runs * times["1 thread"] / seconds)
+                print(f"{name}: {seconds:.1f} s", flush=True)
+    for name, own in speeds.items():
+        print(f"{name}: {spread(own)} times the speed of 1 thread")
 
 
 if __name__ == "__main__":
