@@ -1,7 +1,7 @@
 """Whole runs of CBOW on one thread, on two, and on two with AVX2 alone.
 
 A shared machine's speed drifts by more than the gaps that matter here. So the runs of a round take
-turns of about a second, and a run's time is the sum of its turns. Two runs of one thread at once
+turns of a second or two, and a run's time is the sum of its turns. Two runs of one thread at once
 share nothing, and show the most that the second core can give.
 """
 
