@@ -127,11 +127,14 @@ class Row(Numbers):
     """An array of columns."""
 
     def prefetch(self, column: Value | int) -> None:
-        """Start bringing a column into the cache."""
+        """Start bringing a column into the cache, to be written.
+
+        A line that is fetched only for reading must be asked of the other cores a second time.
+        """
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
         fetch = cgutils.get_or_insert_function(self._builder.module, kind, "llvm.prefetch.p0")
         byte = self._builder.bitcast(self._address(column), cgutils.voidptr_t)
-        for_writing, locality, is_data = _INT32(0), _INT32(3), _INT32(1)
+        for_writing, locality, is_data = _INT32(1), _INT32(3), _INT32(1)
         self._builder.call(fetch, [byte, for_writing, locality, is_data])
 
     def if_equal(self, a: Value, b: Value, otherwise: "Row") -> "Row":
