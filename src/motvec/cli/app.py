@@ -1,5 +1,7 @@
 """The `motvec` command: its subcommands, and how a mistake ends."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -87,6 +89,8 @@ def _motvec(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Spares the collector a last walk through Numba's objects, which takes 0.4 s.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
