@@ -9,6 +9,8 @@ from motvec.cli import status
     [
         ((36_000_000, 144_000_000, "words", 30), "25%, 1.2M words/s, 0:01:30 left"),
         ((5000, 10_000, "B", 2), "50%, 2.5 kB/s, 0:00:02 left"),
+        ((2, 8, "networks", 80), "25%, 1.5 networks/min, 0:04:00 left"),
+        ((1, 2, "networks", 900), "50%, 4.0 networks/h, 0:15:00 left"),
         ((0, 10, "folds", 2), "starting"),
     ],
 )

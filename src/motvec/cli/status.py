@@ -41,10 +41,13 @@ def pace(done: int, total: int, unit: str, seconds: float) -> str:
     """Such as `25%, 1.2M words/s, 0:01:30 left`, or the rate alone if the total is not known."""
     if not (done and seconds):
         return "starting"
-    rate = done / seconds
+    rate, period = done / seconds, "s"
+    for longer in ("min", "h"):
+        if rate < 1:
+            rate, period = 60 * rate, longer
     scale, prefix = (1e6, "M") if rate >= 1e6 else (1e3, "k") if rate >= 1e3 else (1, "")
     amount = f" {prefix}B" if unit == "B" else f"{prefix} {unit}"
-    speed = f"{rate / scale:.1f}{amount}/s"
+    speed = f"{rate / scale:.1f}{amount}/{period}"
     if not total:
         return speed
     share = min(1, done / total)
