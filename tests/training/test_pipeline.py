@@ -217,7 +217,9 @@ def test_a_strangers_folder_is_left_alone(tmp_path):
 
 def test_real_text_gives_french_neighbours(data):
     vectors = motvec.train(data / "corpus" / "service-public.txt.xz", dim=24, epochs=5)
-    assert "février" in [word for word, _ in vectors.similar("mars", 15)]
+    months = "janvier février avril mai juin juillet août septembre octobre novembre décembre"
+    nearest = {word for word, _ in vectors.similar("mars", 30)}
+    assert len(nearest & set(months.split())) >= 8  # 10 or 11, in an order that is chance
     assert vectors.similarity("père", "mère") > vectors.similarity("père", "véhicule") + 0.3
 
 
