@@ -21,7 +21,7 @@ from distributed import Client, LocalCluster
 
 import motvec
 from measuring import MOTVEC, machine, run
-from motvec.streams import open_text
+from motvec.files.decoding import open_text
 
 WORKERS = 2
 PAGE_CHARACTERS = 5000

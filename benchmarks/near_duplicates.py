@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import motvec
 from measuring import MOTVEC, run
-from motvec.streams import open_text
+from motvec.files.decoding import open_text
 
 PLANTED = 500  # of each kind
 

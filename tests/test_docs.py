@@ -31,7 +31,7 @@ from manual import PAGES, ROOT, Command, Script
 from motvec.cli.app import app, main
 from motvec.corpus.records import Drop
 from motvec.crawler.settings import CrawlSettings
-from motvec.downloads.catalogue import item_for
+from motvec.files.downloads.catalogue import item_for
 from sites import Reply, Site
 
 # Examples that are checked against the command line or the signatures, and not run.

@@ -6,8 +6,8 @@ import pytest
 
 from archives_made import HTML, SENTENCES, page, response
 from motvec.corpus.bodies import unpack
-from motvec.corpus.compressors import zstd
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
+from motvec.files.compressors import zstd
 
 PAGE = page(*SENTENCES)
 PACKERS = [

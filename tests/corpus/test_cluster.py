@@ -13,7 +13,8 @@ from distributed import Client, LocalCluster
 import motvec
 from archives_made import page, prose, response
 from motvec import extras
-from motvec.corpus import cluster, extraction, shards, shuffling
+from motvec.corpus import extraction, shards, shuffling
+from motvec.workers import cluster
 
 
 def local_cluster(workers):

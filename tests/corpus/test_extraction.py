@@ -15,7 +15,7 @@ import motvec
 from archives_made import page, prose, record, response
 from motvec import progress
 from motvec.corpus import extraction, jobs, pipeline
-from motvec.workers import Pool
+from motvec.workers.pool import Pool
 
 DOCUMENTS = ["\n".join(prose(seed, 4)) for seed in range(60)]
 RECORDS = [response(page(*text.split("\n"))) for text in DOCUMENTS]

@@ -4,8 +4,8 @@ import pytest
 
 import motvec
 from archives_made import SENTENCES, page, prose, response
-from motvec import folders
 from motvec.corpus.inputs import as_paths, list_inputs
+from motvec.files import folders
 
 
 def test_each_file_is_listed_once_and_in_order(tmp_path):

@@ -10,8 +10,9 @@ from pyarrow import parquet
 import motvec
 from archives_made import ENGLISH, SENTENCES, prose
 from documents_made import as_parquet
-from motvec.corpus import delimited, rows
-from motvec.corpus.compressors import zstd
+from motvec.corpus import rows
+from motvec.files import delimited
+from motvec.files.compressors import zstd
 
 URL, DATE = "https://exemple.fr/", "2024-03-12T08:00:00Z"
 HEADERS = {"warc-target-uri": URL, "warc-date": DATE}

@@ -5,7 +5,7 @@ import pytest
 
 from motvec.training import cooccurrence_runs
 from motvec.training.cooccurrence_runs import Run, Runs
-from motvec.workers import Pool
+from motvec.workers.pool import Pool
 
 
 @pytest.mark.parametrize("memory", [1, 5000, 1 << 30])

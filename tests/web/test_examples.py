@@ -4,7 +4,7 @@ import pytest
 
 import motvec
 from motvec.corpus.records import Document, to_row
-from motvec.streams import create
+from motvec.files.compression import create
 from motvec.web import examples, sieve
 from motvec.web.examples import find_examples
 

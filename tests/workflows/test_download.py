@@ -16,8 +16,8 @@ from file_server import serving
 from models_made import WORDS, with_ngrams
 from motvec import FileError, MotvecError
 from motvec.cli.app import main
-from motvec.downloads import cache_folder
-from motvec.downloads.catalogue import CATALOGUE, item_for
+from motvec.files.downloads import cache_folder
+from motvec.files.downloads.catalogue import CATALOGUE, item_for
 
 LAYOUTS = {
     "cls": [

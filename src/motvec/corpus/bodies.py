@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import brotlicffi
 
-from motvec.corpus.compressors import ZlibError, zlib, zstd
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
+from motvec.files.compressors import ZlibError, zlib, zstd
 
 _LIMIT = MAX_BODY_BYTES + 1
 

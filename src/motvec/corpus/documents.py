@@ -7,7 +7,7 @@ from motvec.corpus.kinds import Kind
 from motvec.corpus.pdf import read_pdf
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.word import read_word
-from motvec.streams import open_bytes
+from motvec.files.compression import open_bytes
 
 MAX_FILE_BYTES = 256 << 20
 

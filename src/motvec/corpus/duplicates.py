@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec import progress
-from motvec.atomic import atomic_write
 from motvec.corpus import minhash
 from motvec.corpus.parts import SIGNED, Part
 from motvec.corpus.shuffling import Numbers, Shuffle, group_and_number, places_in
-from motvec.workers import Item, Pool
+from motvec.files.atomic import atomic_write
+from motvec.workers.pool import Item, Pool
 
 Flags = NDArray[np.bool_]
 

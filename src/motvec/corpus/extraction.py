@@ -18,7 +18,7 @@ from motvec.corpus.jobs import Cache, File, Job, Span, Stream, run_jobs
 from motvec.corpus.kinds import Kind, kind_of_input
 from motvec.corpus.parts import Header, Part
 from motvec.errors import FileError
-from motvec.workers import Pool
+from motvec.workers.pool import Pool
 
 VERSION = 3  # of what extraction gives; raising it voids the cache
 PART_BYTES = 2 << 20  # about half a second's work

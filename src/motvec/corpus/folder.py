@@ -10,9 +10,9 @@ from typing import Any
 from motvec import progress
 from motvec.corpus.records import MAX_BODY_BYTES, Document, from_row
 from motvec.errors import FileError
-from motvec.folders import read_manifest, within_build
-from motvec.paths import AnyPath, user_path
-from motvec.streams import create, open_bytes
+from motvec.files.compression import create, open_bytes
+from motvec.files.folders import read_manifest, within_build
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.french import rejoin
 from motvec.text.tokenizer import Tokenizer
 

@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from motvec.corpus.compressors import ZlibError, zlib
 from motvec.corpus.records import MAX_BODY_BYTES
 from motvec.errors import FileError
+from motvec.files.compression import is_bomb, open_bytes
+from motvec.files.compressors import ZlibError, zlib
 from motvec.progress import Advance
-from motvec.streams import is_bomb, open_bytes
 
 _MAX_HEADER = 1 << 16
 _MAX_RECORD = MAX_BODY_BYTES + 2 * _MAX_HEADER  # the rest of a longer one is skipped

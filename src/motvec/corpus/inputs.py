@@ -11,8 +11,8 @@ from pathlib import Path
 from motvec.corpus.folder import Corpus
 from motvec.corpus.records import Drop
 from motvec.errors import FileError, MotvecError
-from motvec.folders import kind_of, read_manifest
-from motvec.paths import Paths, as_text, is_url, last_name, one_or_several, user_path
+from motvec.files.folders import kind_of, read_manifest
+from motvec.files.paths import Paths, as_text, is_url, last_name, one_or_several, user_path
 
 _CRAWL_ARCHIVES = "archives/*.warc.gz"
 _HOST = re.compile(r"www\.[\w.-]+/?|[\w.-]+\.(?:fr|be|ch|ca|com|org|net)/?")

@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import Path
 
 from motvec.errors import FileError
-from motvec.streams import read_head
+from motvec.files.compression import read_head
 
 
 class Kind(Enum):

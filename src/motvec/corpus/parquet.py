@@ -7,8 +7,8 @@ from typing import Any
 from motvec.corpus.fields import TextField, fields_among, no_text_field
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.errors import FileError
+from motvec.files.compression import is_bomb
 from motvec.progress import Advance
-from motvec.streams import is_bomb
 
 _BATCH_ROWS = 256
 

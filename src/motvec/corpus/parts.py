@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
-from motvec.atomic import atomic_write
 from motvec.corpus.cleaning import clean
-from motvec.corpus.compressors import zstd
 from motvec.corpus.losses import Losses
 from motvec.corpus.minhash import HASHES
 from motvec.corpus.records import Document, Dropped, Record, from_row, to_row
 from motvec.corpus.settings import CorpusSettings
+from motvec.files.atomic import atomic_write
+from motvec.files.compressors import zstd
 
 # `text` is a hash, which tells an exact copy from a near one.
 SIGNED = np.dtype([("document", "<u8"), ("text", "<u8"), ("signature", "<u2", HASHES)])

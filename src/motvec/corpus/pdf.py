@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from itertools import accumulate
 from pathlib import Path
 
-from motvec.corpus.compressors import ZlibError, zlib
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.errors import FileError
-from motvec.streams import is_bomb
+from motvec.files.compression import is_bomb
+from motvec.files.compressors import ZlibError, zlib
 from motvec.text.function_words import FUNCTION_WORDS
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, and a cluster's workers may have threads

@@ -10,10 +10,8 @@ from typing import Any, Unpack
 
 from xxhash import xxh3_128_hexdigest
 
-from motvec import extras, folders
-from motvec.atomic import write_text
+from motvec import extras
 from motvec.corpus import extraction
-from motvec.corpus.cluster import cluster
 from motvec.corpus.duplicates import find_duplicates
 from motvec.corpus.folder import CACHE, SAMPLES, SHARDS, Corpus
 from motvec.corpus.gathering import Extracted, gather
@@ -23,8 +21,11 @@ from motvec.corpus.records import Drop
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
 from motvec.corpus.shards import Shard, grouped, write_shards
 from motvec.errors import FileError, MotvecError, listed
-from motvec.paths import AnyPath, Paths, as_text, user_path
-from motvec.workers import Pool, how_many, processes
+from motvec.files import folders
+from motvec.files.atomic import write_text
+from motvec.files.paths import AnyPath, Paths, as_text, user_path
+from motvec.workers.cluster import cluster
+from motvec.workers.pool import Pool, how_many, processes
 
 _WORTH_PROCESSES = 1 << 20  # bytes of input; below this, starting them takes longer than the work
 _DAMAGE_TOLD = 10

@@ -12,8 +12,9 @@ from motvec.corpus.framing import read_frames
 from motvec.corpus.kinds import Kind
 from motvec.corpus.parquet import read_parquet
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
+from motvec.files.compression import open_bytes
+from motvec.files.decoding import open_text, text_blocks
 from motvec.progress import Advance
-from motvec.streams import open_bytes, open_text, text_blocks
 
 DOCUMENT_WORDS = 1000
 

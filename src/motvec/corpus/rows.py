@@ -8,11 +8,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from motvec.corpus import delimited
 from motvec.corpus.fields import TextField, fields_among, no_text_field
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
+from motvec.files import delimited
+from motvec.files.decoding import open_text
 from motvec.progress import Advance
-from motvec.streams import open_text
 
 _TITLE_ROWS = 20  # that may stand above a table's header
 _NO_DELIMITER = "\x1f"

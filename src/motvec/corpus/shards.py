@@ -15,8 +15,8 @@ from motvec.corpus.losses import Losses
 from motvec.corpus.minhash import BANDS
 from motvec.corpus.parts import Part
 from motvec.corpus.records import Document, Drop, to_row
-from motvec.streams import create
-from motvec.workers import Pool
+from motvec.files.compression import create
+from motvec.workers.pool import Pool
 
 SHARD_BYTES = 32 << 20  # of JSON, before deduplication and compression
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.atomic import atomic_write
+from motvec.files.atomic import atomic_write
 
 PARTITION_KEYS = 1 << 18  # about 20 MB while they are sorted
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.errors import FileError
-from motvec.streams import is_bomb
+from motvec.files.compression import is_bomb
 
 MAX_MARKUP_BYTES = 64 << 20
 MAX_NODES = 3_000_000  # tags and attributes, which take up to 250 bytes each once parsed

@@ -4,8 +4,8 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from motvec.folders import read_manifest, within_build
-from motvec.paths import AnyPath, user_path
+from motvec.files.folders import read_manifest, within_build
+from motvec.files.paths import AnyPath, user_path
 
 ARCHIVES = "archives"
 FRONTIER = "frontier.sqlite"

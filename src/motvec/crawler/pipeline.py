@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Unpack
 
-from motvec import folders, progress
+from motvec import progress
 from motvec.crawler.folder import FRONTIER, Crawl
 from motvec.crawler.frontier import Frontier
 from motvec.crawler.report import write_report
@@ -16,7 +16,8 @@ from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.crawler.store import open_store
 from motvec.errors import MotvecError, listed
-from motvec.paths import AnyPath, user_path
+from motvec.files import folders
+from motvec.files.paths import AnyPath, user_path
 
 _HOSTS_NAMED = 5  # in the message of a crawl that stored nothing
 

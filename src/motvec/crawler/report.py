@@ -9,13 +9,13 @@ from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
-from motvec.atomic import atomic_write
 from motvec.crawler.folder import HOSTS
 from motvec.crawler.frontier import TRIES, Kind
 from motvec.crawler.harvest import Harvest
 from motvec.crawler.hosts import Host
 from motvec.crawler.refusals import Refusal
 from motvec.crawler.settings import CrawlSettings
+from motvec.files.atomic import atomic_write
 
 LISTED_HOSTS = 100  # in the summary; the file has them all
 

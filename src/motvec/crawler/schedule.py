@@ -14,7 +14,7 @@ from motvec.crawler.settings import CrawlSettings
 from motvec.crawler.store import Store
 from motvec.crawler.visits import Visitor
 from motvec.progress import Advance
-from motvec.workers import thread_pool
+from motvec.workers.pool import thread_pool
 
 _STINT = 100  # steps, after which a host competes with the others again
 _SHORT_WAIT = 5.0  # seconds, beyond the usual delay; for a longer one a host gives up its place

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from motvec.streams import read_lines
+from motvec.files.lines import read_lines
 
 MAX_LINE = 1 << 16  # characters
 

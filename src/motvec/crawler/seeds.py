@@ -12,7 +12,7 @@ from motvec.crawler.frontier import Kind, Link
 from motvec.crawler.seed_files import ADDRESS, entries
 from motvec.crawler.settings import CrawlSettings
 from motvec.errors import FileError, MotvecError
-from motvec.paths import AnyPath, as_text, is_url, one_or_several, user_path
+from motvec.files.paths import AnyPath, as_text, is_url, one_or_several, user_path
 
 _SITES_NAMED = 3
 

@@ -11,8 +11,8 @@ from motvec.corpus.inputs import list_inputs
 from motvec.corpus.kinds import kind_of_input
 from motvec.errors import FileError, listed
 from motvec.evaluation.tables import Row, read_table
-from motvec.paths import as_text
-from motvec.streams import read_text
+from motvec.files.lines import read_text
+from motvec.files.paths import as_text
 from motvec.text.spelling import bare, loose
 
 MIN_PER_CLASS = 5  # one for each fold

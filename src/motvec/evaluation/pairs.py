@@ -9,7 +9,7 @@ from typing import Any
 
 from motvec.errors import FileError
 from motvec.evaluation.tables import Row, read_words
-from motvec.paths import last_name
+from motvec.files.paths import last_name
 from motvec.text.spelling import bare
 from motvec.vectors.queries import Vectors
 

@@ -9,7 +9,7 @@ from motvec.evaluation import analogies
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pairs import read_pairs, score_pairs
 from motvec.evaluation.questions import probe_questions, read_questions
-from motvec.paths import AnyPath, Paths, one_or_several, user_path
+from motvec.files.paths import AnyPath, Paths, one_or_several, user_path
 from motvec.vectors.loading import Models, as_vectors, named_models
 from motvec.vectors.queries import Vectors
 

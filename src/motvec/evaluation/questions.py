@@ -7,7 +7,7 @@ from pathlib import Path
 
 from motvec.errors import FileError
 from motvec.evaluation.tables import read_words
-from motvec.paths import last_name
+from motvec.files.paths import last_name
 
 PROBES = "built-in probes"
 

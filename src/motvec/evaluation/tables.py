@@ -4,9 +4,9 @@ import io
 import unicodedata
 from pathlib import Path
 
-from motvec.corpus import delimited
 from motvec.errors import FileError
-from motvec.streams import read_text
+from motvec.files import delimited
+from motvec.files.lines import read_text
 
 Row = tuple[int, list[str]]  # its line in the file, and its fields
 

@@ -15,8 +15,8 @@ from xxhash import xxh3_128
 
 from motvec.corpus.inputs import source_name
 from motvec.errors import FileError, MotvecError
-from motvec.folders import within_build
-from motvec.paths import AnyPath, user_path
+from motvec.files.folders import within_build
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import phrases_in
 from motvec.training.encoding import Encoded
 from motvec.training.estimates import needed_bytes, require_bytes

@@ -10,8 +10,8 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
+from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Floats, slices
 from motvec.vectors.parts import write_array
 

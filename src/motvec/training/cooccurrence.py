@@ -22,7 +22,7 @@ from motvec.training.cooccurrence_runs import Entries, Run, Runs
 from motvec.training.encoding import SPAN_IDS, Encoded, Spans
 from motvec.training.interning import LINE_BREAK
 from motvec.training.vocabulary import Vocabulary
-from motvec.workers import thread_pool
+from motvec.workers.pool import thread_pool
 
 PAIR = np.dtype([("first", np.uint16), ("second", np.uint16), ("count", np.float32)])  # of places
 Pairs = NDArray[np.void]

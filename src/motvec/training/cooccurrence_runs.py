@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.training.compiling import compiled
-from motvec.workers import Pool
+from motvec.workers.pool import Pool
 
 Entries = NDArray[np.int64]  # (entries, 2): distinct keys in rising order, each with its sum
 

@@ -31,7 +31,7 @@ from motvec.training.numbering import Numbering, is_full
 from motvec.training.segments import Renumbering, Segments
 from motvec.training.sources import Text
 from motvec.training.spellings import Spellings
-from motvec.workers import Pool, thread_pool
+from motvec.workers.pool import Pool, thread_pool
 
 VERSION = 2  # of the files below; raising it voids the cache
 

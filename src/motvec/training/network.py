@@ -24,7 +24,7 @@ from motvec.training.steps import Desk, Lesson
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.vectors.contents import Floats, slices
 from motvec.vectors.ngrams import BUCKETS, Ngrams
-from motvec.workers import thread_pool
+from motvec.workers.pool import thread_pool
 
 HOT_ROWS = 2048
 _HOT_PER_THREAD = 512  # few threads seldom meet in a rarer row, and each copy costs merges

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from threadpoolctl import threadpool_limits
 
-from motvec.paths import AnyPath
+from motvec.files.paths import AnyPath
 from motvec.training import refining
 from motvec.training.encoding import Encoded
 from motvec.training.estimates import counting_bytes, require_room

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
-from motvec import folders
 from motvec.errors import FileError, require_number
-from motvec.paths import AnyPath, user_path
+from motvec.files import folders
+from motvec.files.paths import AnyPath, user_path
 from motvec.training.checkpoints import CHECKPOINT, Checkpoints, Tally
 from motvec.training.encoding import Encoded, encode
 from motvec.training.phrases import Joined, joined
@@ -25,7 +25,7 @@ from motvec.vectors import folder as model_folder
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
-from motvec.workers import how_many
+from motvec.workers.pool import how_many
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from motvec.errors import MotvecError
 from motvec.training.checkpoints import Checkpoints, State, Tally
 from motvec.training.settings import Settings
 from motvec.vectors.contents import Floats, row_norms
-from motvec.workers import Pool, thread_pool
+from motvec.workers.pool import Pool, thread_pool
 
 _LEAST_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
 _FINAL_RATE = 0.004  # of the first; gensim goes from 0.025 to 0.0001

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
 from motvec.errors import MotvecError, require_number, require_whole
-from motvec.paths import AnyPath
+from motvec.files.paths import AnyPath
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 
 Algorithm = Literal["cbow", "skipgram", "glove"]

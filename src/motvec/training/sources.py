@@ -19,9 +19,9 @@ from motvec.corpus.kinds import Kind, kind_of_input
 from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.rows import read_json_lines
 from motvec.errors import FileError, MotvecError
-from motvec.folders import kind_of
-from motvec.paths import AnyPath, user_path
-from motvec.streams import open_text, text_blocks
+from motvec.files.decoding import open_text, text_blocks
+from motvec.files.folders import kind_of
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
 from motvec.training import utf8
 

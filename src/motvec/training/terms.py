@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 from motvec.errors import FileError, MotvecError
-from motvec.paths import AnyPath, user_path
-from motvec.streams import read_lines
+from motvec.files.lines import read_lines
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.spelling import normalize
 
 MAX_TERMS = 1_000_000  # lines

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motvec import folders
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
+from motvec.files import folders
+from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents, slices
 from motvec.vectors.parts import OUTPUTS, Place, assemble, describe, parts_of, write_part
 

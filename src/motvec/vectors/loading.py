@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from motvec.downloads import model_path
 from motvec.errors import FileError, MotvecError
-from motvec.folders import within_build
-from motvec.paths import AnyPath, as_text, user_path
+from motvec.files.downloads import model_path
+from motvec.files.folders import within_build
+from motvec.files.paths import AnyPath, as_text, user_path
 from motvec.vectors import folder
 from motvec.vectors.contents import Contents
 from motvec.vectors.queries import Vectors
@@ -56,7 +56,7 @@ def locate(model: AnyPath) -> Path:
         return within_build(path, "model") if path.is_dir() else path
     if (name := os.fspath(model)) == path.name and model_path(name).exists():
         return model_path(name)
-    from motvec.downloads.catalogue import advice_on
+    from motvec.files.downloads.catalogue import advice_on
 
     raise FileError(name, advice_on(name) or "no such model folder or vector file.")
 

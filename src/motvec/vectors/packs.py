@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
-from motvec import folders
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
+from motvec.files import folders
+from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents
 from motvec.vectors.parts import (
     MAX_TEXT_BYTES,

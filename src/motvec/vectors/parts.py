@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.errors import FileError
-from motvec.folders import MANIFEST, Manifest
+from motvec.files.folders import MANIFEST, Manifest
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.card import card
 from motvec.vectors.compact import Compact

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError, UnknownWordError, require_whole
-from motvec.paths import AnyPath, user_path
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import is_phrase
 from motvec.text.spelling import normalize
 from motvec.vectors import folder

@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from motvec import folders
 from motvec.corpus.folder import Corpus
 from motvec.errors import FileError, MotvecError, UnknownWordError
-from motvec.paths import AnyPath, Paths, last_name, one_or_several, user_path
+from motvec.files import folders
+from motvec.files.paths import AnyPath, Paths, last_name, one_or_several, user_path
 from motvec.vectors.completion import Completion
 from motvec.vectors.loading import Model, Models, as_vectors, named_models
 from motvec.vectors.queries import Vectors

@@ -11,7 +11,7 @@ from threading import Thread
 import uvicorn
 
 from motvec.errors import MotvecError, require_whole
-from motvec.paths import Paths
+from motvec.files.paths import Paths
 from motvec.vectors.loading import Models
 from motvec.web.app import create_app
 from motvec.web.defaults import HOST, PORT

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
-from motvec import folders
-from motvec.atomic import write_text
 from motvec.corpus.folder import Corpus
 from motvec.corpus.inputs import as_paths, origins
 from motvec.corpus.pipeline import build_corpus
@@ -18,8 +16,10 @@ from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.errors import MotvecError
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pipeline import Exam
+from motvec.files import folders
+from motvec.files.atomic import write_text
+from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
-from motvec.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.training.adaptation import adapting_recipe
 from motvec.training.pipeline import training_recipe
 from motvec.training.presets import given_options
@@ -28,7 +28,7 @@ from motvec.training.settings import Options
 from motvec.training.sources import open_material
 from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
-from motvec.workers import how_many
+from motvec.workers.pool import how_many
 from motvec.workflows.build_report import render
 
 REPORT = "report.html"

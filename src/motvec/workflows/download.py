@@ -9,14 +9,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from motvec import folders
-from motvec.atomic import atomic_write, write_text
-from motvec.downloads import cache_folder, model_path
-from motvec.downloads.catalogue import Item, Remote, item_for
-from motvec.downloads.obtaining import Obtained, address_key, obtained
-from motvec.downloads.unpacking import unpack
 from motvec.errors import FileError, MotvecError
-from motvec.paths import AnyPath, is_url
+from motvec.files import folders
+from motvec.files.atomic import atomic_write, write_text
+from motvec.files.downloads import cache_folder, model_path
+from motvec.files.downloads.catalogue import Item, Remote, item_for
+from motvec.files.downloads.obtaining import Obtained, address_key, obtained
+from motvec.files.downloads.unpacking import unpack
+from motvec.files.paths import AnyPath, is_url
 from motvec.vectors import folder, packs
 from motvec.vectors.other_tools import reading
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from motvec.errors import FileError
-from motvec.paths import AnyPath, last_name, user_path
+from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.vectors import packs
 from motvec.vectors.loading import Model, as_vectors, locate
 from motvec.vectors.queries import Vectors

@@ -5,7 +5,7 @@ from typing import Any
 
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pipeline import Exam
-from motvec.paths import AnyPath, Paths, user_path
+from motvec.files.paths import AnyPath, Paths, user_path
 from motvec.vectors import folder
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate

@@ -29,7 +29,7 @@ def download(
     A downloaded model's name stands as MODEL in every command. Files go to the folder that
     MOTVEC_CACHE names, or else to your user's cache.
     """
-    from motvec.downloads.catalogue import item_for
+    from motvec.files.downloads.catalogue import item_for
 
     if not names:
         _show_catalogue(json)
@@ -48,7 +48,7 @@ def download(
 
 
 def _show_catalogue(as_json: bool) -> None:
-    from motvec.downloads.catalogue import CATALOGUE
+    from motvec.files.downloads.catalogue import CATALOGUE
 
     items = CATALOGUE.values()
     if as_json:

@@ -7,7 +7,7 @@ import motvec
 from motvec.cli import flags
 from motvec.cli.output import show, show_json
 from motvec.cli.status import tell
-from motvec.paths import user_path
+from motvec.files.paths import user_path
 
 
 def pack(

@@ -10,12 +10,13 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from motvec import extras, folders
-from motvec.downloads import cache_folder
+from motvec import extras
 from motvec.evaluation.flue.data.reading import read_task
 from motvec.evaluation.flue.lexicon import is_random
 from motvec.evaluation.flue.settings import PRESET, RANDOM, SEED, Plan, Preset, TaskName
-from motvec.paths import AnyPath, user_path
+from motvec.files import folders
+from motvec.files.downloads import cache_folder
+from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.loading import Model, locate, named_models
 from motvec.vectors.queries import Vectors
 

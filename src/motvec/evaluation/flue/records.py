@@ -13,7 +13,7 @@ from zlib import error as ZlibError  # noqa: N812
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.atomic import atomic_write
+from motvec.files.atomic import atomic_write
 
 LEAST_SECONDS = 10.0  # between two checkpoints
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self, get_args
 
 from motvec.errors import MotvecError, require_whole
-from motvec.workers import how_many
+from motvec.workers.pool import how_many
 
 TaskName = Literal["cls", "pawsx", "xnli", "nsd"]
 Preset = Literal["cpu", "paper"]

@@ -18,7 +18,7 @@ from motvec.evaluation.flue.records import RecordFile
 from motvec.evaluation.flue.scores import Scored, scored
 from motvec.evaluation.flue.settings import TITLES, Plan
 from motvec.vectors.loading import Model
-from motvec.workers import processes
+from motvec.workers.pool import processes
 
 _LOW_COVERAGE = 0.5
 _MOST_PROCESSES = 8  # each holds a PyTorch of its own

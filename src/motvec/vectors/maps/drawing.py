@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from motvec.atomic import atomic_write
 from motvec.errors import FileError, MotvecError, require_whole
-from motvec.paths import AnyPath, user_path
+from motvec.files.atomic import atomic_write
+from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.contents import unit
 from motvec.vectors.defaults import MAP_CLUSTERS, MAP_TOP, MAX_MAP_CLUSTERS, MAX_MAP_TOP
 from motvec.vectors.maps import kmeans, labels, placing, svg, tsne

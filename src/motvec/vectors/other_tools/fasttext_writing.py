@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
-from motvec.streams import COMPRESSED_SUFFIXES
+from motvec.files.atomic import atomic_write
+from motvec.files.compression import COMPRESSED_SUFFIXES
 from motvec.vectors.contents import Contents, Floats
 from motvec.vectors.ngrams import Ngrams
 from motvec.vectors.other_tools import fasttext

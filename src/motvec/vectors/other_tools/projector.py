@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from motvec.atomic import atomic_write, write_text
 from motvec.errors import FileError
+from motvec.files.atomic import atomic_write, write_text
 from motvec.vectors.contents import Contents
 from motvec.vectors.other_tools.written_rows import as_text, steps
 

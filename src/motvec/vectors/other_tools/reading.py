@@ -8,7 +8,7 @@ import numpy as np
 
 from motvec import progress
 from motvec.errors import FileError
-from motvec.streams import open_bytes, read_head
+from motvec.files.compression import open_bytes, read_head
 from motvec.vectors.contents import Contents
 from motvec.vectors.other_tools import fasttext
 from motvec.vectors.other_tools.binary_rows import binary_rows

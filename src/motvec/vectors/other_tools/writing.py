@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import get_args
 
 from motvec.errors import FileError, MotvecError
-from motvec.folders import kind_of
-from motvec.streams import create
+from motvec.files.compression import create
+from motvec.files.folders import kind_of
 from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Format
 from motvec.vectors.other_tools.fasttext_writing import write_fasttext

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from motvec import extras, folders
-from motvec.atomic import write_text
+from motvec import extras
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation import analogies
 from motvec.evaluation.defaults import RESTRICT
@@ -26,7 +25,9 @@ from motvec.evaluation.flue.settings import (
     Preset,
 )
 from motvec.evaluation.questions import Questions, read_questions
-from motvec.paths import AnyPath, user_path
+from motvec.files import folders
+from motvec.files.atomic import write_text
+from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.loading import Model, Models, as_vectors
 from motvec.workflows.benchmark import writers
 from motvec.workflows.benchmark.entrants import described, entrants

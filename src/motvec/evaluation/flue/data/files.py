@@ -2,9 +2,9 @@
 
 from pathlib import Path, PurePosixPath
 
-from motvec.downloads import cache_folder
 from motvec.errors import FileError, MotvecError
-from motvec.paths import AnyPath, user_path
+from motvec.files.downloads import cache_folder
+from motvec.files.paths import AnyPath, user_path
 
 
 class MissingDataError(MotvecError):

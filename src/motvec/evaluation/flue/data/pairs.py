@@ -17,7 +17,7 @@ from motvec.evaluation.flue.data.examples import (
     unlike_official,
 )
 from motvec.evaluation.flue.data.files import Place
-from motvec.streams import read_lines
+from motvec.files.lines import read_lines
 
 _PARAPHRASES = {"0": "different", "1": "paraphrase"}
 _INFERENCES = {

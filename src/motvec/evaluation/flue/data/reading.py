@@ -7,7 +7,7 @@ from motvec.evaluation.flue.data.pairs import read_pawsx, read_xnli
 from motvec.evaluation.flue.data.reviews import read_cls
 from motvec.evaluation.flue.data.senses import read_nsd
 from motvec.evaluation.flue.settings import TITLES
-from motvec.paths import AnyPath
+from motvec.files.paths import AnyPath
 
 _READERS = {"cls": read_cls, "pawsx": read_pawsx, "xnli": read_xnli, "nsd": read_nsd}
 

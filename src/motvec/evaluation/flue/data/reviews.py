@@ -13,7 +13,7 @@ from motvec.evaluation.flue.data.examples import (
 )
 from motvec.evaluation.flue.data.files import Place
 from motvec.evaluation.labelled import read_reviews
-from motvec.paths import as_text
+from motvec.files.paths import as_text
 
 DOMAINS = ("books", "dvd", "music")
 

@@ -20,7 +20,7 @@ from motvec.evaluation.flue.data.examples import (
     unlike_official,
 )
 from motvec.evaluation.flue.data.files import Place
-from motvec.streams import read_blocks, read_lines, read_text
+from motvec.files.lines import read_blocks, read_lines, read_text
 
 _TRAIN_BYTES = {"nsd/semcor.fr.xml": 86_041_023, "nsd/wngt.fr.xml": 184_687_997}
 _TEST = "nsd/semeval2013task12.fr.xml"

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from motvec.atomic import atomic_write, write_text
 from motvec.errors import FileError
+from motvec.files.atomic import atomic_write, write_text
 
 
 def test_a_file_appears_only_when_it_is_whole(tmp_path):

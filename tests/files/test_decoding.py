@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archives_made import SENTENCES
-from motvec.streams import create, decoding, open_text, read_text, text_blocks
+from motvec.files import decoding
+from motvec.files.compression import create
+from motvec.files.decoding import open_text, text_blocks
+from motvec.files.lines import read_text
 
 TEXT = "\n".join(SENTENCES) + "\n"
 

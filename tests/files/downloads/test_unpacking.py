@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 
 from motvec import FileError
-from motvec.downloads import unpacking
-from motvec.downloads.catalogue import CATALOGUE
-from motvec.downloads.unpacking import unpack
+from motvec.files.downloads import unpacking
+from motvec.files.downloads.catalogue import CATALOGUE
+from motvec.files.downloads.unpacking import unpack
 
 WANTED = "jeu/fr/test.tsv"
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import IO
 
 from motvec import progress
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
+from motvec.files.atomic import atomic_write
 
 MAX_MEMBER_BYTES = 1 << 30
 

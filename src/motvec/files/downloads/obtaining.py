@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motvec import progress
-from motvec.downloads import cache_folder
-from motvec.downloads.catalogue import Remote
-from motvec.downloads.fetching import discard, fetch
 from motvec.errors import FileError
-from motvec.paths import AnyPath, is_url, user_path
+from motvec.files.downloads import cache_folder
+from motvec.files.downloads.catalogue import Remote
+from motvec.files.downloads.fetching import discard, fetch
+from motvec.files.paths import AnyPath, is_url, user_path
 
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from motvec.atomic import PARTIAL, write_text
 from motvec.errors import FileError
+from motvec.files.atomic import PARTIAL, write_text
 from motvec.version import __version__
 
 MANIFEST = "manifest.json"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from motvec.streams import MAX_TABLE_CHARACTERS
+from motvec.files.lines import MAX_TABLE_CHARACTERS
 
 SAMPLE_CHARACTERS = 1 << 18
 UNCLOSED = 'a quoted field is not closed. Inside quotes, write " as "".'

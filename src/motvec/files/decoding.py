@@ -8,8 +8,8 @@ from typing import TextIO, cast
 
 from charset_normalizer import from_bytes
 
+from motvec.files.compression import HEAD_BYTES, open_bytes
 from motvec.progress import Advance
-from motvec.streams.compression import HEAD_BYTES, open_bytes
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 

@@ -13,8 +13,8 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import quote
 
 from motvec import progress
-from motvec.atomic import write_text
 from motvec.errors import FileError
+from motvec.files.atomic import write_text
 from motvec.version import __version__
 
 MAX_BYTES = 100 * 10**9

@@ -8,8 +8,8 @@ from itertools import count
 import pytest
 
 from motvec.errors import FileError, MotvecError
-from motvec.streams import read_text
-from motvec.workers import Pool, how_many, processes
+from motvec.files.lines import read_text
+from motvec.workers.pool import Pool, how_many, processes
 
 
 @pytest.mark.parametrize("asked", [0, -1, 1.5, True, "2", 1025])

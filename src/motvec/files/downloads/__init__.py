@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from motvec.paths import user_path
+from motvec.files.paths import user_path
 
 
 def cache_folder() -> Path:

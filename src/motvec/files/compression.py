@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, cast
 
 from xopen import xopen
 
-from motvec.atomic import atomic_write
 from motvec.errors import FileError
+from motvec.files.atomic import atomic_write
 from motvec.progress import Advance
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")

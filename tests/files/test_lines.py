@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from motvec import FileError
-from motvec.streams import checked, decoding, read_lines, read_text
+from motvec.files import decoding, lines
+from motvec.files.lines import read_lines, read_text
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -26,7 +27,7 @@ def write(tmp_path):
 
 @pytest.mark.parametrize("block", [1, 4, 1000])
 def test_lines_keep_their_numbers_and_may_reach_the_limit(write, monkeypatch, block):
-    monkeypatch.setattr(checked, "_BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", block)
     path = write("été\r\n\r\n \rhiver\nun\u2028an\ncœurs".encode())
     lines = [(1, "été"), (4, "hiver"), (5, "un\u2028an"), (6, "cœurs")]
     assert list(read_lines(path, longest=5)) == lines
@@ -60,7 +61,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("case", REFUSED)
 def test_what_cannot_be_read_whole_is_refused(write, monkeypatch, case):
-    monkeypatch.setattr(checked, "MAX_TABLE_CHARACTERS", 100)
+    monkeypatch.setattr(lines, "MAX_TABLE_CHARACTERS", 100)
     content, cause = REFUSED[case]
     with pytest.raises(FileError, match=cause):
         read_text(write(content))

@@ -4,8 +4,8 @@ import pytest
 
 from file_server import serving
 from motvec import FileError
-from motvec.downloads import fetching
-from motvec.downloads.fetching import fetch
+from motvec.files.downloads import fetching
+from motvec.files.downloads.fetching import fetch
 
 CONTENT = random.Random(0).randbytes(1000)
 

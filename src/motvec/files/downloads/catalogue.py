@@ -6,7 +6,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from motvec.errors import FileError, MotvecError
-from motvec.paths import is_url
+from motvec.files.paths import is_url
 
 _SUFFIXES = re.compile(r"(?:\.(?:motvec|zip|pack|bin|vec|txt|gz|bz2|xz|zst))+$")
 

@@ -1,7 +1,14 @@
 import pytest
 
 from motvec.errors import FileError
-from motvec.folders import MANIFEST, claim, kind_of, read_manifest, within_build, write_manifest
+from motvec.files.folders import (
+    MANIFEST,
+    claim,
+    kind_of,
+    read_manifest,
+    within_build,
+    write_manifest,
+)
 
 
 def enter(folder, kind="corpus", overwrite=False):

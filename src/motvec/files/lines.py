@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from motvec.errors import FileError
+from motvec.files.compression import open_bytes, refuse_bomb
+from motvec.files.decoding import decoded
 from motvec.progress import Advance
-from motvec.streams.compression import open_bytes, refuse_bomb
-from motvec.streams.decoding import decoded
 
 MAX_TABLE_CHARACTERS = 1 << 28
 MAX_LINE_CHARACTERS = 1 << 24

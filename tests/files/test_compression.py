@@ -4,7 +4,8 @@ import pytest
 
 from archives_made import SENTENCES
 from motvec.errors import FileError
-from motvec.streams import create, open_bytes, read_text
+from motvec.files.compression import create, open_bytes
+from motvec.files.lines import read_text
 
 TEXT = "\n".join(SENTENCES) + "\n"
 MAGIC = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ", ".zst": b"\x28\xb5\x2f\xfd"}

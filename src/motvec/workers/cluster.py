@@ -11,7 +11,7 @@ from typing import Any
 from motvec import extras
 from motvec.errors import MotvecError
 from motvec.version import __version__
-from motvec.workers import Pool
+from motvec.workers.pool import Pool
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120  # for the first worker to join

@@ -1,0 +1,1 @@
+"""Files on disk and on the web: atomic writes, manifests, compression, text and tables."""

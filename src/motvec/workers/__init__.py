@@ -1,0 +1,1 @@
+"""One executor interface, `Pool`: over threads, processes or a Dask cluster."""
