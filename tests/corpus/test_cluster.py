@@ -13,7 +13,9 @@ from distributed import Client, LocalCluster
 import motvec
 from archives_made import page, prose, response
 from motvec import extras
-from motvec.corpus import extraction, shards, shuffling
+from motvec.corpus import shards
+from motvec.corpus.cache import extraction
+from motvec.corpus.dedup import shuffling
 from motvec.workers import cluster
 
 

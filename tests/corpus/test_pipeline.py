@@ -7,7 +7,8 @@ import pytest
 
 import motvec
 from archives_made import ENGLISH, SENTENCES, page, response
-from motvec.corpus import extraction, jobs, pipeline, shards
+from motvec.corpus import pipeline, shards
+from motvec.corpus.cache import extraction, jobs
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import Any
 
 from xxhash import xxh3_64_intdigest
 
-from motvec.corpus.masking import masked
+from motvec.corpus.filters.masking import masked
 from motvec.corpus.records import Drop
 
 SAMPLES = 20  # for each reason

@@ -11,15 +11,15 @@ from typing import Any, Unpack
 from xxhash import xxh3_128_hexdigest
 
 from motvec import extras
-from motvec.corpus import extraction
-from motvec.corpus.duplicates import find_duplicates
+from motvec.corpus.cache import extraction
+from motvec.corpus.cache.gathering import Extracted, gather
+from motvec.corpus.cache.jobs import Cache, File
+from motvec.corpus.dedup.duplicates import find_duplicates
 from motvec.corpus.folder import CACHE, SAMPLES, SHARDS, Corpus
-from motvec.corpus.gathering import Extracted, gather
-from motvec.corpus.inputs import Listing, as_paths, list_inputs
-from motvec.corpus.jobs import Cache, File
 from motvec.corpus.records import Drop
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
 from motvec.corpus.shards import Shard, grouped, write_shards
+from motvec.corpus.sources import Listing, as_paths, list_inputs
 from motvec.errors import FileError, MotvecError, listed
 from motvec.files import folders
 from motvec.files.atomic import write_text

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from xxhash import xxh3_128
 
 from motvec import progress
-from motvec.corpus.duplicates import Duplicates, Group
+from motvec.corpus.cache.parts import Part
+from motvec.corpus.dedup.duplicates import Duplicates, Group
+from motvec.corpus.dedup.minhash import BANDS
 from motvec.corpus.losses import Losses
-from motvec.corpus.minhash import BANDS
-from motvec.corpus.parts import Part
 from motvec.corpus.records import Document, Drop, to_row
 from motvec.files.compression import create
 from motvec.workers.pool import Pool

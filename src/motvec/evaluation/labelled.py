@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from motvec.corpus.inputs import list_inputs
-from motvec.corpus.kinds import kind_of_input
+from motvec.corpus.readers.detection import kind_of_input
+from motvec.corpus.sources import list_inputs
 from motvec.errors import FileError, listed
 from motvec.evaluation.tables import Row, read_table
 from motvec.files.lines import read_text

@@ -13,7 +13,7 @@ from typing import Any, Unpack
 import numpy as np
 from xxhash import xxh3_128
 
-from motvec.corpus.inputs import source_name
+from motvec.corpus.sources import source_name
 from motvec.errors import FileError, MotvecError
 from motvec.files.folders import within_build
 from motvec.files.paths import AnyPath, user_path

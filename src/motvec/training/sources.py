@@ -14,10 +14,10 @@ from typing import Any, cast
 
 from motvec import progress
 from motvec.corpus.folder import Corpus
-from motvec.corpus.inputs import Input, as_paths, list_inputs
-from motvec.corpus.kinds import Kind, kind_of_input
+from motvec.corpus.readers.detection import Kind, kind_of_input
+from motvec.corpus.readers.rows import read_json_lines
 from motvec.corpus.records import Drop, Dropped
-from motvec.corpus.rows import read_json_lines
+from motvec.corpus.sources import Input, as_paths, list_inputs
 from motvec.errors import FileError, MotvecError
 from motvec.files.decoding import open_text, text_blocks
 from motvec.files.folders import kind_of

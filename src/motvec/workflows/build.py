@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from motvec.corpus.folder import Corpus
-from motvec.corpus.inputs import as_paths, origins
 from motvec.corpus.pipeline import build_corpus
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
+from motvec.corpus.sources import as_paths, origins
 from motvec.crawler.folder import Crawl
 from motvec.crawler.pipeline import crawl_from
 from motvec.crawler.seeds import Seeds

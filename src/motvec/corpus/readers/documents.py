@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from motvec import extras
-from motvec.corpus.kinds import Kind
-from motvec.corpus.pdf import read_pdf
+from motvec.corpus.readers.detection import Kind
+from motvec.corpus.readers.docx import read_word
+from motvec.corpus.readers.pdf import read_pdf
 from motvec.corpus.records import Drop, Dropped, Record
-from motvec.corpus.word import read_word
 from motvec.files.compression import open_bytes
 
 MAX_FILE_BYTES = 256 << 20

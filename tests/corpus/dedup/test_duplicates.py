@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from archives_made import prose
-from motvec.corpus import extraction, minhash, shards, shuffling
-from motvec.corpus.scanning import scan
+from motvec.corpus import shards
+from motvec.corpus.cache import extraction
+from motvec.corpus.dedup import minhash, shuffling
+from motvec.corpus.filters.scanning import scan
 
 
 def rows(documents):

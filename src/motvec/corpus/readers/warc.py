@@ -5,7 +5,7 @@ Only a few headers matter, and picking them out is many times faster than parsin
 
 import re
 
-from motvec.corpus.framing import BOMB, Frame, header_end
+from motvec.corpus.readers.warc_framing import BOMB, Frame, header_end
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 
 _HTML = ("text/html", "application/xhtml+xml")

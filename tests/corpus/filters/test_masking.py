@@ -1,7 +1,7 @@
 import pytest
 
 import motvec
-from motvec.corpus.masking import masked
+from motvec.corpus.filters.masking import masked
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import brotlicffi
 import pytest
 
 from archives_made import HTML, SENTENCES, page, response
-from motvec.corpus.bodies import unpack
+from motvec.corpus.readers.http_bodies import unpack
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
 from motvec.files.compressors import zstd
 

@@ -8,7 +8,7 @@ import motvec
 from archives_made import SENTENCES
 from documents_made import pdf, word_file
 from motvec import extras
-from motvec.corpus import jobs
+from motvec.corpus.cache import jobs
 
 PRINTED = [
     "Le marché",

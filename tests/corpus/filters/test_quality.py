@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 
 from archives_made import SENTENCES
-from motvec.corpus import quality
-from motvec.corpus.scanning import scan
+from motvec.corpus.filters import quality
+from motvec.corpus.filters.scanning import scan
 
 KEYWORDS = (
     "chaussures femme, sandales cuir, bottines noires, baskets blanches, escarpins rouges, "

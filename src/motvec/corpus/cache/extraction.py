@@ -12,11 +12,11 @@ from itertools import count
 from xxhash import xxh3_128_hexdigest
 
 from motvec import progress
-from motvec.corpus.framing import is_seekable
-from motvec.corpus.inputs import Input
-from motvec.corpus.jobs import Cache, File, Job, Span, Stream, run_jobs
-from motvec.corpus.kinds import Kind, kind_of_input
-from motvec.corpus.parts import Header, Part
+from motvec.corpus.cache.jobs import Cache, File, Job, Span, Stream, run_jobs
+from motvec.corpus.cache.parts import Header, Part
+from motvec.corpus.readers.detection import Kind, kind_of_input
+from motvec.corpus.readers.warc_framing import is_seekable
+from motvec.corpus.sources import Input
 from motvec.errors import FileError
 from motvec.workers.pool import Pool
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from motvec.corpus.kinds import Kind, kind_of_input
+from motvec.corpus.readers.detection import Kind, kind_of_input
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 import motvec
 from archives_made import SENTENCES, page, prose, response
-from motvec.corpus.inputs import as_paths, list_inputs
+from motvec.corpus.sources import as_paths, list_inputs
 from motvec.files import folders
 
 

@@ -14,7 +14,8 @@ import pytest
 import motvec
 from archives_made import page, prose, record, response
 from motvec import progress
-from motvec.corpus import extraction, jobs, pipeline
+from motvec.corpus import pipeline
+from motvec.corpus.cache import extraction, jobs
 from motvec.workers.pool import Pool
 
 DOCUMENTS = ["\n".join(prose(seed, 4)) for seed in range(60)]

@@ -10,7 +10,7 @@ from pyarrow import parquet
 import motvec
 from archives_made import ENGLISH, SENTENCES, prose
 from documents_made import as_parquet
-from motvec.corpus import rows
+from motvec.corpus.readers import rows
 from motvec.files import delimited
 from motvec.files.compressors import zstd
 

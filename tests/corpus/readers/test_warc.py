@@ -9,8 +9,8 @@ from warcio.archiveiterator import ArchiveIterator
 
 import motvec
 from archives_made import ENGLISH, SENTENCES, arc_records, http, page, record, response
-from motvec.corpus.kinds import Kind
-from motvec.corpus.readers import read_records
+from motvec.corpus.readers.detection import Kind
+from motvec.corpus.readers.dispatch import read_records
 from motvec.corpus.records import MAX_BODY_BYTES, Dropped, Record
 
 WARC = [response(page(sentence)) for sentence in SENTENCES[:3]]

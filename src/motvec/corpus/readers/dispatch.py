@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from motvec.corpus import rows
-from motvec.corpus.archives import record_of
-from motvec.corpus.documents import read_document
-from motvec.corpus.fields import TextField
-from motvec.corpus.framing import read_frames
-from motvec.corpus.kinds import Kind
-from motvec.corpus.parquet import read_parquet
+from motvec.corpus.readers import rows
+from motvec.corpus.readers.detection import Kind
+from motvec.corpus.readers.documents import read_document
+from motvec.corpus.readers.fields import TextField
+from motvec.corpus.readers.parquet import read_parquet
+from motvec.corpus.readers.warc import record_of
+from motvec.corpus.readers.warc_framing import read_frames
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.files.compression import open_bytes
 from motvec.files.decoding import open_text, text_blocks

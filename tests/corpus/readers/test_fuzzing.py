@@ -12,9 +12,9 @@ import pytest
 import motvec
 from archives_made import HTML, SENTENCES, arc_records, page, response
 from documents_made import as_parquet, pdf, word_file
-from motvec.corpus.kinds import kind_of_input
-from motvec.corpus.parts import PartWriter
-from motvec.corpus.readers import read_records
+from motvec.corpus.cache.parts import PartWriter
+from motvec.corpus.readers.detection import kind_of_input
+from motvec.corpus.readers.dispatch import read_records
 from motvec.corpus.settings import CorpusSettings
 
 ROUNDS = 60

@@ -12,7 +12,6 @@ import capped
 import motvec
 from archives_made import HTML, page, prose, response
 from documents_made import as_parquet, pdf, word_file
-from motvec.corpus import word
 
 MIB = 1 << 20
 BUILD = """

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from motvec import extras
-from motvec.corpus.archives import record_of
-from motvec.corpus.framing import first_start, frames_from
-from motvec.corpus.kinds import Kind, kind_of_input
-from motvec.corpus.parts import Header, Part, PartWriter, open_part
-from motvec.corpus.readers import read_records
+from motvec.corpus.cache.parts import Header, Part, PartWriter, open_part
+from motvec.corpus.readers.detection import Kind, kind_of_input
+from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.warc import record_of
+from motvec.corpus.readers.warc_framing import first_start, frames_from
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
 from motvec.errors import FileError

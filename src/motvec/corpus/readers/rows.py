@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from motvec.corpus.fields import TextField, fields_among, no_text_field
+from motvec.corpus.readers.fields import TextField, fields_among, no_text_field
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.files import delimited
 from motvec.files.decoding import open_text

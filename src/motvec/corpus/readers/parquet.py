@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from motvec.corpus.fields import TextField, fields_among, no_text_field
+from motvec.corpus.readers.fields import TextField, fields_among, no_text_field
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.errors import FileError
 from motvec.files.compression import is_bomb

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from motvec.corpus.jobs import Cache, File, Span
+from motvec.corpus.cache.jobs import Cache, File, Span
+from motvec.corpus.cache.parts import Header, Part
 from motvec.corpus.losses import Losses
-from motvec.corpus.parts import Header, Part
 from motvec.errors import FileError
 
 

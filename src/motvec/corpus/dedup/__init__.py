@@ -1,0 +1,1 @@
+"""Near-duplicate documents and repeated lines, found through files."""

@@ -1,0 +1,1 @@
+"""An input file to records: a module for each format."""
