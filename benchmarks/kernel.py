@@ -16,13 +16,13 @@ import numpy as np
 from numba import njit
 
 from measuring import machine
-from motvec.training.encoding import encode
-from motvec.training.examples import AHEAD, draw_examples
-from motvec.training.network import Network
-from motvec.training.pieces import blend
+from motvec.training.ids.encoding import encode
 from motvec.training.settings import Settings
 from motvec.training.sources import open_material
 from motvec.training.vocabulary import choose_vocabulary
+from motvec.training.word2vec.examples import AHEAD, draw_examples
+from motvec.training.word2vec.model import Network
+from motvec.training.word2vec.subwords import blend
 
 JOBS, SPANS, RATES = 60, 256, (0.02, 0.02)
 

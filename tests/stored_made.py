@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import motvec
 import topics
-from motvec.training.network import Network
+from motvec.training.word2vec.model import Network
 from sites import Site, page
 
 URL = "http://village.test/"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from motvec.evaluation.flue.pipeline import flue
     from motvec.evaluation.pipeline import evaluate
     from motvec.text.tokenizer import tokenize
-    from motvec.training.adaptation import adapt
+    from motvec.training.adapt.pipeline import adapt
     from motvec.training.pipeline import train
     from motvec.vectors.loading import load
     from motvec.vectors.maps import Map
@@ -66,7 +66,7 @@ _HOMES = {
     "Map": "vectors.maps",
     "Neighbour": "vectors.queries",
     "Vectors": "vectors.queries",
-    "adapt": "training.adaptation",
+    "adapt": "training.adapt.pipeline",
     "benchmark": "workflows.benchmark",
     "build": "workflows.build",
     "build_corpus": "corpus.pipeline",

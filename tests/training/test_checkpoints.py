@@ -13,8 +13,8 @@ import pytest
 import motvec
 import topics
 from motvec.training import checkpoints
-from motvec.training.glove import Glove
-from motvec.training.network import Network
+from motvec.training.glove.model import Glove
+from motvec.training.word2vec.model import Network
 
 LINES = topics.sentences(600)
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}

@@ -10,7 +10,7 @@ import pytest
 
 import motvec
 import topics
-from motvec.training import network
+from motvec.training.word2vec import model
 
 SMALL = {"algorithm": "cbow", "dim": 24, "sample": 0, "epochs": 3}
 
@@ -25,8 +25,8 @@ def jobs(monkeypatch):
         seen.append((threading.get_ident(), examples.words[: examples.places].copy()))
         return examples
 
-    draw = network.draw_examples
-    monkeypatch.setattr(network, "draw_examples", spy)
+    draw = model.draw_examples
+    monkeypatch.setattr(model, "draw_examples", spy)
     return seen
 
 
@@ -243,8 +243,8 @@ def test_a_run_that_is_not_what_it_seems_gets_a_warning(caplog, options, warning
 
 def test_the_rate_falls_without_a_jump_from_its_first_value_to_its_last(monkeypatch):
     rates = []
-    kernel = network.train_cbow
-    monkeypatch.setattr(network, "train_cbow", lambda it: rates.append(it.rates) or kernel(it))
+    kernel = model.train_cbow
+    monkeypatch.setattr(model, "train_cbow", lambda it: rates.append(it.rates) or kernel(it))
     motvec.train(topics.sentences(), threads=1, **SMALL)
     starts, ends = np.array(rates).T
     assert (starts[0], ends[-1]) == pytest.approx((0.025, 0.0001))

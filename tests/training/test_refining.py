@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from motvec.training.pieces import cut_into_pieces
 from motvec.training.refining import blend_layers, fit_ngrams
+from motvec.training.word2vec.subwords import cut_into_pieces
 from motvec.vectors.contents import unit
 
 

@@ -8,7 +8,7 @@ import pytest
 import motvec
 import topics
 from motvec.cli.app import main
-from motvec.training import network
+from motvec.training.word2vec import model
 from sites import linked
 
 SMALL = {"dim": 24, "sample": 0, "epochs": 3}
@@ -105,7 +105,7 @@ def test_build_resumes_where_it_stopped(sources, tmp_path, monkeypatch):
 
     out = tmp_path / "out"
     with monkeypatch.context() as patch:
-        patch.setattr(network, "train_positional", interrupt)
+        patch.setattr(model, "train_positional", interrupt)
         with pytest.raises(KeyboardInterrupt):
             motvec.build(sources, out, **SMALL)
     corpus_alone = stamps(out)

@@ -8,16 +8,16 @@ from threadpoolctl import threadpool_limits
 
 from motvec.files.paths import AnyPath
 from motvec.training import refining
-from motvec.training.encoding import Encoded
-from motvec.training.estimates import counting_bytes, require_room
-from motvec.training.glove import Glove
-from motvec.training.network import Network
+from motvec.training.glove.model import Glove
+from motvec.training.ids.encoding import Encoded
+from motvec.training.memory import counting_bytes, require_room
 from motvec.training.presets import Given, given_options, settings_for
 from motvec.training.runs import Means, Recipe, Run, produce
 from motvec.training.schedule import run_epochs
 from motvec.training.settings import Options
 from motvec.training.sources import Material, open_material
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
+from motvec.training.word2vec.model import Network
 from motvec.vectors.contents import Contents, row_norms
 from motvec.vectors.queries import Vectors
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from motvec.training.pieces import cut_into_pieces
+from motvec.training.word2vec.subwords import cut_into_pieces
 from motvec.vectors.contents import Floats, slices, unit
 from motvec.vectors.ngrams import BUCKETS, Ngrams
 

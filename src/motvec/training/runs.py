@@ -16,8 +16,8 @@ from motvec.errors import FileError, require_number
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path
 from motvec.training.checkpoints import CHECKPOINT, Checkpoints, Tally
-from motvec.training.encoding import Encoded, encode
-from motvec.training.phrases import Joined, joined
+from motvec.training.ids.encoding import Encoded, encode
+from motvec.training.phrases.joining import Joined, joined
 from motvec.training.settings import Settings
 from motvec.training.sources import Text
 from motvec.training.vocabulary import Vocabulary

@@ -23,7 +23,7 @@ from motvec.files.decoding import open_text, text_blocks
 from motvec.files.folders import kind_of
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
-from motvec.training import utf8
+from motvec.training.ids import utf8
 
 Material = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 

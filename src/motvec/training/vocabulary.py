@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError
-from motvec.training.encoding import Encoded
-from motvec.training.interning import FIRST_WORD
+from motvec.training.ids.encoding import Encoded
+from motvec.training.ids.interning import FIRST_WORD
 from motvec.training.settings import Settings
 
 _ONE = 1 << 32  # chances are compared with 32 random bits

@@ -20,7 +20,7 @@ from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
-from motvec.training.adaptation import adapting_recipe
+from motvec.training.adapt.pipeline import adapting_recipe
 from motvec.training.pipeline import training_recipe
 from motvec.training.presets import given_options
 from motvec.training.runs import Means, produce, require_same

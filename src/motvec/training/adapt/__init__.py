@@ -1,0 +1,1 @@
+"""Further training of a model on a domain's text."""

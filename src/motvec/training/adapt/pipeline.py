@@ -1,0 +1,178 @@
+"""`adapt`: go on training a model on a domain's text.
+
+Only the words of that text are trained, so all others keep their vectors. A model that has no
+output layer first learns one, with its vectors held still.
+"""
+
+import logging
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+from xxhash import xxh3_128
+
+from motvec.corpus.sources import source_name
+from motvec.errors import FileError, MotvecError
+from motvec.files.folders import within_build
+from motvec.files.paths import AnyPath, user_path
+from motvec.text.phrases import phrases_in
+from motvec.training.adapt.merging import Rows, merged
+from motvec.training.adapt.movement import most_moved
+from motvec.training.ids.encoding import Encoded
+from motvec.training.ids.interning import FIRST_WORD
+from motvec.training.memory import needed_bytes, require_bytes
+from motvec.training.presets import Given, given_options, scaled_epochs
+from motvec.training.runs import Means, Recipe, Run, produce
+from motvec.training.schedule import run_epochs
+from motvec.training.settings import Options, Settings
+from motvec.training.sources import Material, open_material
+from motvec.training.vocabulary import Vocabulary, choose_vocabulary
+from motvec.training.word2vec.model import Network
+from motvec.vectors.contents import Contents
+from motvec.vectors.loading import load
+from motvec.vectors.queries import Vectors
+
+_OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
+# An output layer is of use only with the method that it was trained by.
+_OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
+_DEFAULTS: Given = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
+_USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
+
+log = logging.getLogger(__name__)
+
+
+def adapt(
+    model: Vectors | AnyPath,
+    sources: Material,
+    output: AnyPath | None = None,
+    *,
+    threads: int | None = None,
+    memory: float | None = None,
+    checkpoint_every: float | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Vectors:
+    """Go on training a model, or another tool's vectors, on more text, and give a new model.
+
+    Its `info()["training"]["adaptation"]` lists the words that moved most.
+    """
+    given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
+    text, folder = open_material(sources), None if output is None else user_path(output)
+    return produce(adapting_recipe(model, given, folder), text, output, means, overwrite)
+
+
+def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None) -> Recipe:
+    for name in _OF_THE_MODEL:
+        if name in given:
+            raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
+    base, model_name = (model, "vectors") if isinstance(model, Vectors) else _open(model, output)
+    old = base._contents
+    cutting = _cutting_of(old)
+    for name in cutting.keys() & given.keys():
+        if old.tokenizer and given[name] != cutting[name]:
+            flag = name.replace("_", "-")
+            raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
+    settings = partial(_settings, _method_of(old) | cutting | given)
+    settings(1)  # which refuses a model of too many dimensions
+    origin = {"model": model_name, "fingerprint": _fingerprint(old)}
+    return Recipe(settings, partial(_make, base, origin), origin["fingerprint"])
+
+
+def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
+    path = user_path(model)
+    base = load(path)
+    if output and output.resolve() == within_build(path, "model").resolve():
+        raise FileError(output, "this is the model to adapt, which stays as it is. Choose another.")
+    return base, source_name(path)
+
+
+def _method_of(base: Contents) -> Given:
+    method = _DEFAULTS | {"dim": base.matrix.shape[1]}
+    if base.training and base.outputs is not None:
+        method |= {name: base.training["settings"][name] for name in _OF_THE_OUTPUTS}
+    return method
+
+
+def _cutting_of(base: Contents) -> Given:
+    """Whether another tool kept case is told from its most frequent words."""
+    if base.tokenizer is None:
+        frequent = base.words[:5000]
+        return {"keep_case": sum(map(str.istitle, frequent)) > len(frequent) / 50}
+    is_french = base.tokenizer.rules == "french"
+    return {"tokenized": not is_french, "keep_case": is_french and not base.tokenizer.lowercase}
+
+
+def _settings(given: Given, words: int) -> Settings:
+    scaled: Given = {"epochs": max(2, scaled_epochs(words, 3, 20))}
+    return Settings(**scaled | given)
+
+
+def _fingerprint(base: Contents) -> str:
+    digest = xxh3_128("\n".join(base.words).encode())
+    digest.update(np.ascontiguousarray(base.norms).data)
+    return digest.hexdigest()
+
+
+def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
+    settings, old = run.settings, base._contents
+    if settings.epochs < (usual := _settings({}, run.encoded.text_words).epochs) / 2:
+        log.warning("New words may all come out alike: a text of this size needs %d epochs.", usual)
+    with run.with_phrases(phrases_in(old.words)) as (encoded, terms):
+        vocabulary = choose_vocabulary(encoded, settings, np.r_[terms, _known_ids(base, encoded)])
+        rows = _rows_of(base, vocabulary.words)
+        if rows.max() < 0:
+            raise MotvecError("The model has none of this text's words. Use `motvec train`.")
+        _require_room(old, vocabulary, run)
+        network = Network(encoded, vocabulary, settings, run.means.threads)
+        scale = _start(network, old, vocabulary, rows)
+        if old.outputs is None:
+            network.still_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
+        epochs = run_epochs(network, settings, run.checkpoints)
+    network.weights["inputs"] /= scale
+    new = merged(old, vocabulary, rows, network.weights)
+    adaptation: dict[str, Any] = {
+        **origin,
+        "training": old.training,
+        "new_words": len(new.words) - len(old.words),
+        "moved": most_moved(base, Vectors._of(new), rows, vocabulary.counts),
+    }
+    record = run.record(encoded, vocabulary, epochs) | {"adaptation": adaptation}
+    return replace(new, training=record)
+
+
+def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
+    """The new model is a copy of the old one, made while the network is still there."""
+    words, layers = len(vocabulary.words), 1 if old.outputs is None else 2
+    copy = layers * (len(old.words) + words) * old.matrix[0].nbytes
+    needed = copy + needed_bytes(words, run.settings, run.means.threads)
+    require_bytes(needed, run.means.memory, "Adapting this model", lambda _: "Adapt a smaller one.")
+
+
+def _known_ids(base: Vectors, encoded: Encoded) -> Rows:
+    ids = np.arange(FIRST_WORD, len(encoded.counts))
+    known: Rows = ids[_rows_of(base, encoded.spell(ids)) >= 0]
+    return known
+
+
+def _rows_of(base: Vectors, words: list[str]) -> Rows:
+    """-1 for a new word. Another tool may have spelt a word otherwise than motvec does."""
+    find = base._lookup.exact.get if base._contents.tokenizer else base._lookup.find
+    return np.array([-1 if (row := find(word)) is None else row for word in words], np.int64)
+
+
+def _start(network: Network, old: Contents, vocabulary: Vocabulary, rows: Rows) -> float:
+    """Put the model's vectors in the network, and give what they were multiplied by."""
+    inputs, known = network.weights["inputs"], rows >= 0
+    network.randomise()
+    inputs[known] = old.matrix[rows[known]]
+    if old.ngrams:
+        new = np.flatnonzero(~known)
+        inputs[new] += old.ngrams.vectors([vocabulary.words[row] for row in new])[0]
+    if old.outputs is not None:
+        network.weights["outputs"][known] = old.outputs[rows[known]]
+        return 1.0
+    scale = _USUAL_LENGTH / (float(np.median(old.norms[rows[known]])) or 1)
+    inputs *= scale
+    return scale

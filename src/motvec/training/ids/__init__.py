@@ -1,0 +1,1 @@
+"""Text to word ids on disk."""

@@ -1,0 +1,1 @@
+"""What the kernels stand on: Numba, SIMD, random numbers and aligned memory."""

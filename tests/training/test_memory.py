@@ -1,0 +1,34 @@
+import re
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+import motvec
+from motvec.training.memory import needed_bytes
+from motvec.training.settings import Settings
+
+LINES = [" ".join(f"mot{n}" for n in range(size)) for size in range(2000, 20_001, 2000)]
+
+
+def test_the_papers_vocabulary_needs_little_more_than_its_two_matrices():
+    assert needed_bytes(4_400_000, Settings(), 16) / (2 * 4 * 300 * 4_400_000) == pytest.approx(
+        1.06, abs=0.01
+    )
+
+
+def test_a_refusal_names_a_minimum_count_that_fits(tmp_path):
+    options = {"algorithm": "cbow", "dim": 24, "threads": 1, "memory": 0.0225}
+    with pytest.raises(motvec.MotvecError, match=r"words needs about 26 MB.*--memory") as no:
+        motvec.train(LINES, tmp_path / "model", min_count=1, **options)
+    assert not (tmp_path / "model").exists()
+    advised = int(re.search(r"--min-count to (\d+)", str(no.value))[1])
+    assert len(motvec.train(LINES, min_count=advised, **options)) == 4000
+    with pytest.raises(motvec.MotvecError, match="needs about"):
+        motvec.train(LINES, min_count=advised - 1, **options)
+
+
+def test_the_machines_free_memory_is_the_default_limit(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=3_000_000))
+    with pytest.raises(motvec.MotvecError, match=r"and 3 MB is free\. Lower --dim"):
+        motvec.train(LINES)

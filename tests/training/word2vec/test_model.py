@@ -1,0 +1,192 @@
+"""Each kernel of negative sampling beside its NumPy twin, which reads as the formulas do."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from motvec.training.jit import simd
+from motvec.training.settings import Settings
+from motvec.training.vocabulary import Tables, Vocabulary
+from motvec.training.word2vec.examples import BLOCK, STRIDE, draw_examples
+from motvec.training.word2vec.layers import TICK, merge, merge_schedule
+from motvec.training.word2vec.model import Network
+from motvec.vectors.ngrams import BUCKETS, buckets_of
+
+WORDS = 3000  # more than a thread keeps copies of
+RATES = (0.05, 0.02)
+
+
+class Twin:
+    def __init__(self, weights, examples, settings, rates):
+        self.inputs, self.outputs, self.positions = (m.astype(float) for m in weights.values())
+        self.examples, self.settings, self.rates = examples, settings, rates
+        self.words, self.loss, self.draws = examples.words, 0.0, 0
+
+    def run(self):
+        method = "positional" if self.settings.positions else self.settings.algorithm
+        for low, start, stop, high, reach in self.examples.blocks.tolist():
+            self.rate = np.interp(start, [0, self.examples.places], self.rates)
+            contexts = {
+                t: np.r_[max(low, t - reach) : t, t + 1 : min(high, t + reach + 1)]
+                for t in range(start, stop)
+            }
+            getattr(self, method)(contexts)
+        return self
+
+    def cbow(self, contexts):
+        means = {t: self.inputs[self.words[context]].mean(0) for t, context in contexts.items()}
+        for t, context in contexts.items():
+            np.add.at(self.inputs, self.words[context], self.predict(means[t], t))
+
+    def skipgram(self, contexts):
+        for t, context in contexts.items():
+            for other in context:
+                self.inputs[self.words[t]] += self.predict(self.inputs[self.words[t]], other)
+
+    def positional(self, contexts):
+        for t, context in contexts.items():
+            rows, places = self.words[context], context - t + self.settings.window - (context > t)
+            step = self.predict((self.positions[places] * self.inputs[rows]).mean(0), t)
+            if t % BLOCK == 0:
+                self.positions[places] += 0.3 * step * self.inputs[rows]
+            np.add.at(self.inputs, rows, step * self.positions[places])
+
+    def predict(self, hidden, place):
+        word, drawn = self.words[place], self.examples.noise[self.draws :: STRIDE]
+        drawn, self.draws = drawn[: self.settings.negative], self.draws + 1
+        rows = np.r_[word, drawn[drawn != word]]
+        labels = np.r_[1, np.zeros(len(rows) - 1)]
+        scores = self.outputs[rows] @ hidden
+        self.loss += np.logaddexp(0, np.where(labels, -scores, scores)).sum()
+        gradient = np.zeros_like(hidden)
+        for row, step in zip(rows, self.rate * (labels - 1 / (1 + np.exp(-scores))), strict=True):
+            gradient += step * self.outputs[row]
+            self.outputs[row] += step * hidden
+        return gradient
+
+
+def start(settings, threads=1):
+    """Random weights, and lines in which words often repeat within a window and in noise."""
+    random = np.random.default_rng(0)
+    ids = np.r_[1 + (random.zipf(1.3, 900) - 1) * 7 % WORDS, 0].astype(np.int32)
+    ids[random.integers(900, size=25)] = 0
+    lookup = np.array([(-1, -1)] + [(row, 2**31 - 1) for row in range(WORDS)], np.int32)
+    alias = np.array([(2**31, row % 3) for row in range(WORDS)], np.uint32)
+    counts, tables = 100_000 // np.arange(1, WORDS + 1), Tables(lookup, alias)
+    words = [f"mot{row}é" for row in range(WORDS)]
+    vocabulary = Vocabulary(words=words, counts=counts, kept=counts * 1.0, tables=tables)
+    network = Network(SimpleNamespace(spans=[None] * 9), vocabulary, settings, threads)
+    for name, matrix in network.weights.items():
+        spread = 0.2 if name == "positions" else 0.5 * settings.dim**-0.25
+        matrix[:] = random.normal(name == "positions", spread, matrix.shape)
+    return network, draw_examples(ids, tables, settings, random), words
+
+
+def assert_same_change(found, wanted, old, tolerance=0.01):
+    # The kernels read the sigmoid from a table, which is good to about 0.4%.
+    assert np.linalg.norm(found - wanted) <= tolerance * np.linalg.norm(wanted - old)
+
+
+METHODS = [{}, {"algorithm": "skipgram"}, {"positions": True}]
+
+
+@pytest.mark.parametrize("method", METHODS, ids=str)
+@pytest.mark.parametrize(
+    ("dim", "window", "negative", "threads"),
+    [(300, 5, 11, 1), (300, 20, 11, 2), (24, 1, 5, 1), (24, 3, 5, 4)],
+)
+def test_kernel_agrees_with_its_twin(method, dim, window, negative, threads):
+    settings = Settings(dim=dim, window=window, negative=negative, **method)
+    network, examples, _ = start(settings, threads)
+    before = [matrix.copy() for matrix in network.weights.values()]
+    twin = Twin(network.weights, examples, settings, RATES).run()
+
+    assert network.learn(examples, RATES, threads - 1) == pytest.approx(twin.loss, rel=1e-3)
+    assert twin.draws == examples.predictions
+    wanted = twin.inputs, twin.outputs, twin.positions
+    for matrices in zip(network.weights.values(), wanted, before, strict=True):
+        assert_same_change(*matrices)
+
+
+@pytest.mark.parametrize("method", METHODS, ids=str)
+@pytest.mark.parametrize("window", [2, 20])
+def test_ngrams_agree_with_their_twin(method, window):
+    """A word is the mean of its own row and its n-grams', and its step goes to each of them.
+
+    The kernel hands steps back late, which at this low rate makes no difference.
+    """
+    settings, rates = Settings(dim=24, window=window, ngrams=(3, 5), **method), (1e-4, 1e-4)
+    network, examples, words = start(settings, threads=2)
+    starts, buckets = buckets_of(words, 3, 5, BUCKETS)
+    rows = np.split(network.ngrams().rows[buckets], starts[1:-1])
+    rows = [np.r_[word, own] for word, own in enumerate(rows)]
+    before = network.weights["inputs"].astype(float)
+    means = np.array([before[own].mean(axis=0) for own in rows])
+    twin = Twin(network.weights | {"inputs": means}, examples, settings, rates).run()
+    wanted = before.copy()
+    for own, step in zip(rows, twin.inputs - means, strict=True):
+        wanted[np.unique(own)] += step
+
+    assert (examples.words >= 2048).any()  # rare words too
+    assert network.learn(examples, rates, 1) == pytest.approx(twin.loss, rel=5e-3)
+    assert_same_change(network.weights["inputs"], wanted, before, 0.05)
+    rare = np.unique(examples.words[examples.words >= 2048])
+    assert_same_change(network.weights["inputs"][rare], wanted[rare], before[rare], 0.05)
+    trained = network.weights["inputs"].copy()
+    np.testing.assert_allclose(network.compose(), [trained[own].mean(0) for own in rows], atol=1e-6)
+
+
+def test_inputs_can_be_held_still():
+    network, examples, _ = start(Settings(dim=24))
+    inputs, outputs = network.weights["inputs"].copy(), network.weights["outputs"].copy()
+    network.learn(examples, RATES, 0, still=True)
+    assert np.array_equal(network.weights["inputs"], inputs)
+    assert not np.array_equal(network.weights["outputs"], outputs)
+
+
+def test_a_huge_score_costs_its_full_loss_and_teaches_nothing():
+    network, examples, _ = start(Settings(dim=24))
+    network.weights["inputs"][:], network.weights["outputs"][:] = 1, -1  # every score is -24
+    assert network.learn(examples, RATES, 0) == pytest.approx(24 * examples.predictions)
+    assert (network.weights["inputs"] == 1).all()
+    assert (network.weights["outputs"] == -1).all()
+
+
+def test_weights_that_are_not_numbers_show_in_the_loss():
+    network, examples, _ = start(Settings(dim=24))
+    network.weights["outputs"][examples.words[0]] = np.nan
+    assert np.isnan(network.learn(examples, RATES, 0))
+
+
+def test_changes_of_two_threads_add_up():
+    network, _, _ = start(Settings(dim=24), threads=2)
+    layers = [network._sheets["inputs"].layer(thread, 16) for thread in range(2)]
+    wanted = network.weights["inputs"].copy()
+    for layer in layers:
+        merge(layer, layer.hot)
+    for change, layer in zip((1, 2), layers, strict=True):
+        layer.matrix["values"][layer.start + 7] += change
+    for layer in layers:
+        merge(layer, layer.hot)
+    wanted[7] += 3
+    np.testing.assert_allclose(network.weights["inputs"], wanted, atol=1e-6)
+
+
+def test_busier_rows_are_merged_more_often():
+    uses = np.array([16, 5, 1, 0.9]) / TICK  # a row may go 1, 3, 16 and 17 ticks
+    assert merge_schedule(uses, 16)[:6].tolist() == [1, 2, 2, 2, 4, 4]
+
+
+def test_rows_off_the_cache_lines_are_refused():
+    with pytest.raises(ValueError, match="cache lines"):
+        simd.as_rows(np.zeros((4, 10), np.float32))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("dim", [7, 16])
+def test_first_weights_are_one_stream_whatever_the_threads(threads, dim):
+    network, *_ = start(Settings(dim=dim, seed=5), threads)
+    network.randomise()
+    draws = np.random.default_rng(5).random((WORDS, dim), np.float32)
+    assert np.array_equal(network.weights["inputs"], (2 * draws - 1) / dim)
