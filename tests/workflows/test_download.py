@@ -187,7 +187,7 @@ def test_a_pack_with_another_digest_is_refused(packed):
 
 
 def test_a_damaged_pack_is_refused_by_its_own_digests(server, packed, monkeypatch):
-    monkeypatch.setattr("motvec.vectors.packs.CHECKED_BYTES", 0)
+    monkeypatch.setattr("motvec.vectors.storage.packs.CHECKED_BYTES", 0)
     row = with_ngrams().matrix[0].tobytes()
     server.files["v1/droit.motvec"] = server.files["v1/droit.motvec"].replace(row, row[::-1])
     with pytest.raises(FileError, match=r"/v1/droit.motvec: .* vectors.npy does not match"):

@@ -14,7 +14,7 @@ import topics
 from models_made import UNSEEN, WORDS, with_ngrams
 from motvec import FileError, MotvecError, Vectors
 from motvec.cli.app import main
-from motvec.vectors import packs
+from motvec.vectors.storage import packs
 
 SMALL = {"sample": 0, "epochs": 2, "threads": 1}
 

@@ -7,7 +7,7 @@ from motvec.cli.status import tell
 from motvec.errors import UnknownWordError, listed
 from motvec.text.phrases import is_phrase
 from motvec.vectors.answers import of_neighbours, query_read
-from motvec.vectors.card import facts
+from motvec.vectors.storage.card import facts
 
 if TYPE_CHECKING:
     from motvec.vectors.queries import Neighbour, Vectors

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from motvec.pages.furniture import Kind, is_unseen, kind_of
+from motvec.pages.boilerplate import Kind, is_unseen, kind_of
 
 MAX_DEPTH = 1000  # of nested elements
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

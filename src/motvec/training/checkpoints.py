@@ -13,7 +13,7 @@ import numpy as np
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Floats, slices
-from motvec.vectors.parts import write_array
+from motvec.vectors.storage.parts import write_array
 
 CHECKPOINT = "checkpoint.zip"
 VERSION = 1

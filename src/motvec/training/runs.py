@@ -21,10 +21,10 @@ from motvec.training.phrases.joining import Joined, joined
 from motvec.training.settings import Settings
 from motvec.training.sources import Text
 from motvec.training.vocabulary import Vocabulary
-from motvec.vectors import folder as model_folder
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
+from motvec.vectors.storage import folder as model_folder
 from motvec.workers.pool import how_many
 
 log = logging.getLogger(__name__)

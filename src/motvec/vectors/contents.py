@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors.compact import Compact
 from motvec.vectors.ngrams import Ngrams
+from motvec.vectors.quantized import Compact
 
 Floats = NDArray[np.float32]
 

@@ -8,9 +8,9 @@ from motvec.errors import FileError, MotvecError
 from motvec.files.downloads import model_path
 from motvec.files.folders import within_build
 from motvec.files.paths import AnyPath, as_text, user_path
-from motvec.vectors import folder
 from motvec.vectors.contents import Contents
 from motvec.vectors.queries import Vectors
+from motvec.vectors.storage import folder
 
 Model = Vectors | AnyPath
 Models = Model | Iterable[Model] | Mapping[str, Model]
@@ -64,11 +64,11 @@ def locate(model: AnyPath) -> Path:
 def _read(path: Path, wanted: Iterable[str] | None) -> Contents:
     if path.is_dir():
         return folder.read(path)
-    from motvec.vectors import packs
+    from motvec.vectors.storage import packs
 
     if packs.is_pack(path):
         return packs.read(path)
     # This brings the decompressors, which our formats do without.
-    from motvec.vectors.other_tools import reading
+    from motvec.vectors.formats import reading
 
     return reading.read(path, wanted)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.vectors.compact import Compact
+from motvec.vectors.quantized import Compact
 
 BUCKETS = 2_000_000  # fastText's default
 MAX_BUCKETS = 50_000_000

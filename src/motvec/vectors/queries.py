@@ -13,12 +13,12 @@ from motvec.errors import MotvecError, UnknownWordError, require_whole
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import is_phrase
 from motvec.text.spelling import normalize
-from motvec.vectors import folder
 from motvec.vectors.contents import Contents, Floats, row_norms, unit
 from motvec.vectors.defaults import MAP_TOP, TOP, Format
 from motvec.vectors.lookup import Lookup
-from motvec.vectors.parts import describe
 from motvec.vectors.sentences import Sentences
+from motvec.vectors.storage import folder
+from motvec.vectors.storage.parts import describe
 
 if TYPE_CHECKING:
     from motvec.vectors.maps import Map
@@ -153,7 +153,7 @@ class Vectors:
         if format == "motvec":
             folder.save(self._contents, user_path(path), overwrite=overwrite)
         else:
-            from motvec.vectors.other_tools import writing
+            from motvec.vectors.formats import writing
 
             writing.write(self._contents, user_path(path), format, overwrite=overwrite)
 

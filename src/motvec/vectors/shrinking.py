@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from motvec import progress
 from motvec.errors import MotvecError, require_whole
-from motvec.vectors.compact import Compact
 from motvec.vectors.contents import Contents, Floats, row_norms, slices, unit
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
+from motvec.vectors.quantized import Compact
 
 WORDS_PER_NGRAM = 5
 

@@ -7,8 +7,8 @@ import numpy as np
 from motvec.errors import listed
 from motvec.evaluation.questions import PROBES
 from motvec.training.pipeline import FEW_WORDS
-from motvec.vectors.card import facts
 from motvec.vectors.queries import Vectors
+from motvec.vectors.storage.card import facts
 from motvec.version import __version__
 from motvec.workflows.rendering import Filters, template
 

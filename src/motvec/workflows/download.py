@@ -17,8 +17,8 @@ from motvec.files.downloads.catalogue import Item, Remote, item_for
 from motvec.files.downloads.obtaining import Obtained, address_key, obtained
 from motvec.files.downloads.unpacking import unpack
 from motvec.files.paths import AnyPath, is_url
-from motvec.vectors import folder, packs
-from motvec.vectors.other_tools import reading
+from motvec.vectors.formats import reading
+from motvec.vectors.storage import folder, packs
 
 log = logging.getLogger(__name__)
 

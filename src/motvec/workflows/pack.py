@@ -6,9 +6,9 @@ from typing import Any
 
 from motvec.errors import FileError
 from motvec.files.paths import AnyPath, last_name, user_path
-from motvec.vectors import packs
 from motvec.vectors.loading import Model, as_vectors, locate
 from motvec.vectors.queries import Vectors
+from motvec.vectors.storage import packs
 
 
 def pack(

@@ -6,12 +6,12 @@ from typing import Any
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pipeline import Exam
 from motvec.files.paths import AnyPath, Paths, user_path
-from motvec.vectors import folder
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate
-from motvec.vectors.parts import parts_of
 from motvec.vectors.queries import Vectors
 from motvec.vectors.shrinking import Target, shrunk
+from motvec.vectors.storage import folder
+from motvec.vectors.storage.parts import parts_of
 
 
 def shrink(

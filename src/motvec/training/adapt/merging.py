@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.training.vocabulary import Vocabulary
-from motvec.vectors.compact import Compact
 from motvec.vectors.contents import Contents, Floats, row_norms, slices
+from motvec.vectors.quantized import Compact
 
 Rows = NDArray[np.int64]
 

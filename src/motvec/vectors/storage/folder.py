@@ -11,7 +11,7 @@ from motvec.errors import FileError
 from motvec.files import folders
 from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents, slices
-from motvec.vectors.parts import OUTPUTS, Place, assemble, describe, parts_of, write_part
+from motvec.vectors.storage.parts import OUTPUTS, Place, assemble, describe, parts_of, write_part
 
 SCRATCH = ".scratch"  # files of a run in progress, of no use once it has ended
 

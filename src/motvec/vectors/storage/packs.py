@@ -14,7 +14,7 @@ from motvec.errors import FileError
 from motvec.files import folders
 from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents
-from motvec.vectors.parts import (
+from motvec.vectors.storage.parts import (
     MAX_TEXT_BYTES,
     Part,
     Place,

@@ -5,7 +5,7 @@ from pathlib import Path
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write, write_text
 from motvec.vectors.contents import Contents
-from motvec.vectors.other_tools.written_rows import as_text, steps
+from motvec.vectors.formats.written_rows import as_text, steps
 
 _TENSORS, _LABELS, _CONFIG = _PROJECTOR = "vectors.tsv", "metadata.tsv", "projector_config.pbtxt"
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import motvec
 from motvec import FileError, MotvecError, Vectors
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors import folder, parts
 from motvec.vectors.shrinking import Target, shrunk
+from motvec.vectors.storage import folder, parts
 
 WORDS = ["le", "cœur", "le mans", "fin\r"]
 MATRIX = [[1, 0], [3, 4], [0, 2], [-1, 0]]

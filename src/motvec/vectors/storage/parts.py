@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from motvec.errors import FileError
 from motvec.files.folders import MANIFEST, Manifest
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors.card import card
-from motvec.vectors.compact import Compact
 from motvec.vectors.contents import Contents, slices
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.ngrams import MAX_BUCKETS, MAX_LENGTH, Ngrams
+from motvec.vectors.quantized import Compact
+from motvec.vectors.storage.card import card
 
 CARD = "card.md"
 OUTPUTS = "training/outputs.npy"

@@ -11,12 +11,12 @@ from motvec.files.compression import create
 from motvec.files.folders import kind_of
 from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Format
-from motvec.vectors.other_tools.fasttext_writing import write_fasttext
-from motvec.vectors.other_tools.layout import MAX_DIM, MAX_WORD_BYTES, Layout, layout_of
-from motvec.vectors.other_tools.projector import write_projector
-from motvec.vectors.other_tools.written_rows import as_binary, as_text, steps
-from motvec.vectors.packs import is_pack
-from motvec.vectors.parts import OWN_NAMES
+from motvec.vectors.formats.fasttext_writing import write_fasttext
+from motvec.vectors.formats.layout import MAX_DIM, MAX_WORD_BYTES, Layout, layout_of
+from motvec.vectors.formats.projector import write_projector
+from motvec.vectors.formats.written_rows import as_binary, as_text, steps
+from motvec.vectors.storage.packs import is_pack
+from motvec.vectors.storage.parts import OWN_NAMES
 
 _SEPARATOR = re.compile(r"[ \t\r\f\v\0]")
 

@@ -15,7 +15,7 @@ import peers
 import topics
 from models_made import UNSEEN, WORDS, with_ngrams
 from motvec import FileError, MotvecError, Vectors
-from motvec.vectors.other_tools import fasttext
+from motvec.vectors.formats import fasttext
 
 KEYS = ["été".encode(), "cœur".encode(), b"</s>", b"caf\xc3", b"\xa9le"]
 BUCKETS = 13

@@ -10,9 +10,9 @@ from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.files.compression import COMPRESSED_SUFFIXES
 from motvec.vectors.contents import Contents, Floats
+from motvec.vectors.formats import fasttext
+from motvec.vectors.formats.written_rows import steps
 from motvec.vectors.ngrams import Ngrams
-from motvec.vectors.other_tools import fasttext
-from motvec.vectors.other_tools.written_rows import steps
 
 _SHARED_SETTINGS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("window", "epochs", "min_count", "negative"), (int,)),
