@@ -89,7 +89,7 @@ def scaled_down():
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")
         patch.setattr(socket, "getaddrinfo", only_loopback)
         patch.setitem(CrawlSettings.__init__.__kwdefaults__, "delay", 0)
-        for module in ("network", "pieces", "refining"):
+        for module in ("word2vec.model", "word2vec.subwords", "refining"):
             patch.setattr(f"motvec.training.{module}.BUCKETS", 10_000)
         patch.setattr("motvec.evaluation.flue.data.reviews.DOMAINS", ("books",))
         flue_made.shrink_presets(patch, epochs=1, batch=64)

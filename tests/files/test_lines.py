@@ -27,7 +27,7 @@ def write(tmp_path):
 
 @pytest.mark.parametrize("block", [1, 4, 1000])
 def test_lines_keep_their_numbers_and_may_reach_the_limit(write, monkeypatch, block):
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", block)
+    monkeypatch.setattr("motvec.files.lines._BLOCK_CHARACTERS", block)
     path = write("été\r\n\r\n \rhiver\nun\u2028an\ncœurs".encode())
     lines = [(1, "été"), (4, "hiver"), (5, "un\u2028an"), (6, "cœurs")]
     assert list(read_lines(path, longest=5)) == lines

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from motvec.errors import MotvecError
-from motvec.training.glove import model
+from motvec.training.glove.model import training_bytes
 from motvec.training.jit.allocation import row_bytes
 from motvec.training.settings import Settings
 from motvec.training.vocabulary import Vocabulary
@@ -30,7 +30,7 @@ def needed_bytes(words: int, settings: Settings, threads: int) -> int:
     """Beyond what the process holds once it has its vocabulary."""
     row = row_bytes(settings.dim)
     if settings.algorithm == "glove":
-        training: float = model.training_bytes(words, settings.dim, threads)
+        training: float = training_bytes(words, settings.dim, threads)
     else:
         training = 2 * words * row + threads * (4 * min(words, HOT_ROWS) * row + _JOB_BYTES)
     if not settings.ngrams:

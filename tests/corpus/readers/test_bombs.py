@@ -12,6 +12,7 @@ import capped
 import motvec
 from archives_made import HTML, page, prose, response
 from documents_made import as_parquet, pdf, word_file
+from motvec.corpus.readers import docx
 
 MIB = 1 << 20
 BUILD = """
@@ -80,7 +81,7 @@ def test_an_endless_line_is_one_loss(corpus_of, name, head, tail):
 
 @pytest.mark.parametrize("limit", ["MAX_MARKUP_BYTES", "MAX_NODES"])
 def test_a_word_files_limits_hold_once_unzipped(corpus_of, monkeypatch, limit):
-    monkeypatch.setattr(word, limit, 50)
+    monkeypatch.setattr(docx, limit, 50)
     with pytest.raises(motvec.MotvecError, match="too large: 1"):
         corpus_of(word_file())
 

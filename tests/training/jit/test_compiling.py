@@ -22,7 +22,7 @@ def test_compiled_code_does_not_outlive_a_change_in_another_file(tmp_path):
     package = Path(motvec.__file__).parent
     shutil.copytree(package, tmp_path / "motvec", ignore=shutil.ignore_patterns("__pycache__"))
     assert run(PYTHONPATH=str(tmp_path)).stdout == "5\n"
-    with (tmp_path / "motvec" / "training" / "interning.py").open("a") as file:
+    with (tmp_path / "motvec" / "training" / "ids" / "interning.py").open("a") as file:
         file.write("LINE_BREAK = -1\n")  # spans now end only at their greatest length
     assert run(PYTHONPATH=str(tmp_path)).stdout == "1\n"
 

@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 _EDITION = xxh32_hexdigest(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
 )
 
 log = logging.getLogger(__name__)
