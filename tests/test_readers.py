@@ -76,6 +76,6 @@ def test_a_huge_file_is_refused_under_a_memory_cap(tmp_path, case):
     write, cause = CASES[case]
     with (tmp_path / "huge").open("wb") as file:
         write(file)
-    done = capped.run(READ_ALL, Path(__file__).parent, tmp_path / "huge")
+    done = capped.run(READ_ALL, Path(capped.__file__).parent, tmp_path / "huge")
     assert done.stderr == ""
     assert [cause in line for line in done.stdout.splitlines()] == [True] * len(READERS)

@@ -5,7 +5,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from motvec import FileError, MotvecError, Vectors, evaluate
-from motvec.evaluation.questions import read_questions
+from motvec.evaluation.data.questions import read_questions
 
 COURT = {
     "homme": [1, 0, 0],

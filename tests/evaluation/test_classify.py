@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from motvec import FileError, MotvecError, Vectors, evaluate
-from motvec.evaluation.labelled import read_tasks
+from motvec.evaluation.data.labelled import read_tasks
 
 GOOD = ["superbe", "génial", "drôle", "émouvant", "réussi", "brillant"]
 BAD = ["raté", "fade", "lent", "nul", "pénible"]

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from motvec import FileError, Vectors, evaluate
-from motvec.evaluation.pairs import read_pairs
+from motvec.evaluation.data.word_pairs import read_pairs
 
 WORDS = ["chat", "chaton", "tigre", "chien", "cœur", "vélo"]
 # Each word is further from chat than the one before.

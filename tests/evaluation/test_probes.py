@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 
 from motvec import Vectors, evaluate, tokenize
-from motvec.evaluation.questions import probe_pairs, probe_questions
+from motvec.evaluation.data.questions import probe_pairs, probe_questions
 
 
 def test_the_probes_are_many_and_distinct():

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import motvec
 from motvec import FileError, UnknownWordError, Vectors
 from motvec.cli.app import main
-from motvec.evaluation.pairs import Pairs, score_pairs
+from motvec.evaluation.data.word_pairs import Pairs
+from motvec.evaluation.pairs import score_pairs
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors import ngrams
 from motvec.vectors.ngrams import BUCKETS, Ngrams, buckets_of

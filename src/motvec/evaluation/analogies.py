@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.evaluation.questions import Questions
+from motvec.evaluation.data.questions import Questions
 from motvec.vectors.contents import Floats, slices, unit
 from motvec.vectors.queries import Vectors
 

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from motvec import progress
 from motvec.errors import MotvecError
-from motvec.evaluation.labelled import MIN_PER_CLASS, Task
+from motvec.evaluation.data.labelled import MIN_PER_CLASS, Task
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.queries import Vectors
 

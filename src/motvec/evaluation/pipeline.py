@@ -6,9 +6,10 @@ import numpy as np
 
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation import analogies
+from motvec.evaluation.data.questions import probe_questions, read_questions
+from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pairs import read_pairs, score_pairs
-from motvec.evaluation.questions import probe_questions, read_questions
+from motvec.evaluation.pairs import score_pairs
 from motvec.files.paths import AnyPath, Paths, one_or_several, user_path
 from motvec.vectors.loading import Models, as_vectors, named_models
 from motvec.vectors.queries import Vectors
@@ -52,7 +53,7 @@ class Exam:
         self._pairs = [read_pairs(user_path(file)) for file in one_or_several(pairs)]
         self._tasks = []
         if classify is not None:
-            from motvec.evaluation.labelled import read_tasks
+            from motvec.evaluation.data.labelled import read_tasks
 
             self._tasks = read_tasks(user_path(classify), text_column, label_column)
         elif text_column or label_column:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from motvec.errors import listed
-from motvec.evaluation.questions import PROBES
+from motvec.evaluation.data.questions import PROBES
 from motvec.training.pipeline import FEW_WORDS
 from motvec.vectors.queries import Vectors
 from motvec.vectors.storage.card import facts

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import motvec
-from motvec.cli import evaluate_flags, flags, flue_flags
+from motvec.cli.flags import common, evaluate, flue
 from motvec.cli.output import show, show_json, show_table
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.flue.settings import PRESET, SEED, TITLES
@@ -14,8 +14,8 @@ def benchmark(
     models: Annotated[
         list[str], Argument(metavar="MODEL...", help="Any models, and `random` for the baseline.")
     ],
-    output: flags.OutputFolder,
-    data: flue_flags.Data = None,
+    output: common.OutputFolder,
+    data: flue.Data = None,
     tasks: Annotated[
         str | None, Option(metavar="LIST", help=f"Of {','.join(TITLES)}.", show_default="all")
     ] = None,
@@ -23,14 +23,14 @@ def benchmark(
         Path | None,
         Option(metavar="FILE", help="Analogy questions.", show_default="those under --data"),
     ] = None,
-    restrict: evaluate_flags.Restrict = RESTRICT,
-    preset: flue_flags.Preset = PRESET,
-    finetune: flue_flags.Finetune = False,
-    runs: flue_flags.Runs = None,
-    seed: flue_flags.Seed = SEED,
-    threads: flags.Threads = None,
-    overwrite: flags.AmongOthers = False,
-    json: flags.Json = False,
+    restrict: evaluate.Restrict = RESTRICT,
+    preset: flue.Preset = PRESET,
+    finetune: flue.Finetune = False,
+    runs: flue.Runs = None,
+    seed: flue.Seed = SEED,
+    threads: common.Threads = None,
+    overwrite: common.AmongOthers = False,
+    json: common.Json = False,
 ) -> None:
     """Compare models on analogies and FLUE's tasks, and write the paper's tables for them.
 

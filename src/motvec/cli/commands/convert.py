@@ -4,14 +4,14 @@ from typing import Annotated
 from typer import Option
 
 import motvec
-from motvec.cli import flags
+from motvec.cli.flags import common
 from motvec.cli.output import show_json
 from motvec.cli.status import tell
 from motvec.vectors.defaults import Format
 
 
 def convert(
-    model: flags.Model,
+    model: common.Model,
     output: Annotated[
         Path,
         Option(
@@ -22,8 +22,8 @@ def convert(
         ),
     ],
     format: Annotated[Format, Option(help="`motvec` and `projector` make a folder.")],
-    overwrite: flags.Overwrite = False,
-    json: flags.Json = False,
+    overwrite: common.Overwrite = False,
+    json: common.Json = False,
 ) -> None:
     """Write a model in another format.
 

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument, Context
 
 import motvec
-from motvec.cli import corpus_flags, flags
+from motvec.cli.flags import common, corpus
 from motvec.cli.output import show, show_json
 from motvec.cli.views import show_funnel
 from motvec.corpus.settings import CorpusOptions
@@ -19,17 +19,17 @@ def corpus(
             "or folders.",
         ),
     ],
-    output: flags.OutputFolder,
-    extractor: corpus_flags.Extractor = None,
-    text_field: corpus_flags.TextField = None,
-    assume_french: corpus_flags.AssumeFrench = None,
-    keep_low_quality: corpus_flags.KeepLowQuality = None,
-    keep_near_duplicates: corpus_flags.KeepNearDuplicates = None,
-    keep_contacts: corpus_flags.KeepContacts = None,
-    workers: corpus_flags.Workers = None,
-    scheduler: corpus_flags.Scheduler = None,
-    overwrite: flags.AmongOthers = False,
-    json: flags.Json = False,
+    output: common.OutputFolder,
+    extractor: corpus.Extractor = None,
+    text_field: corpus.TextField = None,
+    assume_french: corpus.AssumeFrench = None,
+    keep_low_quality: corpus.KeepLowQuality = None,
+    keep_near_duplicates: corpus.KeepNearDuplicates = None,
+    keep_contacts: corpus.KeepContacts = None,
+    workers: corpus.Workers = None,
+    scheduler: corpus.Scheduler = None,
+    overwrite: common.AmongOthers = False,
+    json: common.Json = False,
 ) -> None:
     """Make a clean French corpus from archives, pages, tables and documents.
 
@@ -42,7 +42,7 @@ def corpus(
         workers=workers,
         scheduler=scheduler,
         overwrite=overwrite,
-        **flags.chosen(context, CorpusOptions),
+        **common.chosen(context, CorpusOptions),
     )
     if json:
         show_json(made.summary)

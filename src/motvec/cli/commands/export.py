@@ -3,19 +3,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 import motvec
-from motvec.cli import flags
+from motvec.cli.flags import common
 from motvec.cli.output import show_json
 from motvec.cli.status import tell
 
 
 def export(
     corpus: Annotated[str, Argument(metavar="CORPUS", help="A folder made by corpus or build.")],
-    output: flags.OutputFile,
+    output: common.OutputFile,
     tokenized: Annotated[
         bool, Option("--tokenized", help="Write tokens, as gensim and fastText take them.")
     ] = False,
-    keep_case: flags.KeepCase = False,
-    json: flags.Json = False,
+    keep_case: common.KeepCase = False,
+    json: common.Json = False,
 ) -> None:
     """Write a corpus as plain text."""
     documents = motvec.Corpus(corpus)

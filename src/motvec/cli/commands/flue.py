@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from typer import Argument
 
 import motvec
-from motvec.cli import flags, flue_flags
+from motvec.cli.flags import common, flue
 from motvec.cli.output import show, show_json, show_table
 from motvec.errors import listed
 from motvec.evaluation.flue.settings import PRESET, SEED, TITLES, TaskName
@@ -16,13 +16,13 @@ def flue(
     model: Annotated[
         str, Argument(metavar="MODEL", help="Any model, or `random` for the paper's baseline.")
     ],
-    data: flue_flags.Data = None,
-    preset: flue_flags.Preset = PRESET,
-    finetune: flue_flags.Finetune = False,
-    runs: flue_flags.Runs = None,
-    seed: flue_flags.Seed = SEED,
-    threads: flags.Threads = None,
-    json: flags.Json = False,
+    data: flue.Data = None,
+    preset: flue.Preset = PRESET,
+    finetune: flue.Finetune = False,
+    runs: flue.Runs = None,
+    seed: flue.Seed = SEED,
+    threads: common.Threads = None,
+    json: common.Json = False,
 ) -> None:
     """Score a model on a FLUE task, by training the paper's network on its vectors.
 

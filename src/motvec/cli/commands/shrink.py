@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from typer import Context, Option
 
 import motvec
-from motvec.cli import evaluate_flags, flags
+from motvec.cli.flags import common, evaluate
 from motvec.cli.output import show, show_json, show_table
 from motvec.cli.views import show_scores
 from motvec.evaluation.defaults import RESTRICT
@@ -13,7 +13,7 @@ from motvec.vectors.defaults import Dtype
 
 def shrink(
     context: Context,
-    model: flags.Model,
+    model: common.Model,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to make.")],
     words: Annotated[
         int | None,
@@ -29,14 +29,14 @@ def shrink(
             metavar="N", help="Keep this many n-gram vectors.", show_default="a fifth of --words"
         ),
     ] = None,
-    analogy: evaluate_flags.Analogy = None,
-    pairs: evaluate_flags.Pairs = None,
-    classify: evaluate_flags.Classify = None,
-    text_column: evaluate_flags.TextColumn = None,
-    label_column: evaluate_flags.LabelColumn = None,
-    restrict: evaluate_flags.Restrict = RESTRICT,
-    overwrite: flags.Overwrite = False,
-    json: flags.Json = False,
+    analogy: evaluate.Analogy = None,
+    pairs: evaluate.Pairs = None,
+    classify: evaluate.Classify = None,
+    text_column: evaluate.TextColumn = None,
+    label_column: evaluate.LabelColumn = None,
+    restrict: evaluate.Restrict = RESTRICT,
+    overwrite: common.Overwrite = False,
+    json: common.Json = False,
 ) -> None:
     """Make a model smaller, and give its size and scores before and after.
 
@@ -50,7 +50,7 @@ def shrink(
         dtype=dtype,
         ngram_rows=ngram_rows,
         overwrite=overwrite,
-        **evaluate_flags.chosen(context),
+        **evaluate.chosen(context),
     )
     (show_json if json else _show_report)(report)
 

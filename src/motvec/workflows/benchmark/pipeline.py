@@ -10,6 +10,7 @@ from typing import Any
 from motvec import extras
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation import analogies
+from motvec.evaluation.data.questions import Questions, read_questions
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.flue.data.examples import Dataset, unlike_official
 from motvec.evaluation.flue.data.files import MissingDataError, Place
@@ -24,7 +25,6 @@ from motvec.evaluation.flue.settings import (
     Plan,
     Preset,
 )
-from motvec.evaluation.questions import Questions, read_questions
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, user_path

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from motvec.evaluation import analogies, statistics
+from motvec.evaluation.data.questions import Questions
 from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.scores import Scored, baseline_marks, summary, unseen_summary
 from motvec.evaluation.flue.settings import ANALOGY, BASELINES
-from motvec.evaluation.questions import Questions
 from motvec.evaluation.statistics import Marks
 
 MEAN = "mean"  # the subset that is all of CLS's domains

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from motvec.evaluation.data.labelled import read_reviews
 from motvec.evaluation.flue.data.examples import (
     Dataset,
     Example,
@@ -12,7 +13,6 @@ from motvec.evaluation.flue.data.examples import (
     unlike_official,
 )
 from motvec.evaluation.flue.data.files import Place
-from motvec.evaluation.labelled import read_reviews
 from motvec.files.paths import as_text
 
 DOMAINS = ("books", "dvd", "music")

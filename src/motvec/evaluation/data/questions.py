@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from motvec.errors import FileError
-from motvec.evaluation.tables import read_words
+from motvec.evaluation.data.tables import read_words
 from motvec.files.paths import last_name
 
 PROBES = "built-in probes"
@@ -51,7 +51,7 @@ def _is_comment(fields: list[str]) -> bool:
 
 
 def probe_pairs() -> dict[str, list[tuple[str, str]]]:
-    text = files("motvec.evaluation").joinpath("probes.txt").read_text("utf-8")
+    text = files(__package__).joinpath("probes.txt").read_text("utf-8")
     sections = re.findall(r"^: (\S+)\n([^:]+)", text, re.MULTILINE)
     return {name: re.findall(r"(\S+)/(\S+)", body) for name, body in sections}
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.sources import list_inputs
 from motvec.errors import FileError, listed
-from motvec.evaluation.tables import Row, read_table
+from motvec.evaluation.data.tables import Row, read_table
 from motvec.files.lines import read_text
 from motvec.files.paths import as_text
 from motvec.text.spelling import bare, loose

@@ -4,10 +4,10 @@ from collections import Counter
 
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlSettings
+from motvec.evaluation.data.labelled import read_tasks
+from motvec.evaluation.data.questions import read_questions
+from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.flue.data import pairs, senses
-from motvec.evaluation.labelled import read_tasks
-from motvec.evaluation.pairs import read_pairs
-from motvec.evaluation.questions import read_questions
 from motvec.training.terms import read_terms
 
 _REVIEWS = "".join(

@@ -1,0 +1,1 @@
+"""Evaluation data, from users' files: questions, word pairs and labelled texts."""
