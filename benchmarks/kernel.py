@@ -17,8 +17,8 @@ from numba import njit
 
 from measuring import machine
 from motvec.training.ids.encoding import encode
-from motvec.training.settings import Settings
-from motvec.training.sources import open_material
+from motvec.training.settings import TrainingSettings
+from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary
 from motvec.training.word2vec.examples import AHEAD, draw_examples
 from motvec.training.word2vec.model import Network
@@ -40,7 +40,10 @@ def main() -> None:
     parser.add_argument("--window", type=int, default=5)
     args = parser.parse_args()
     print(machine())
-    settings, random = Settings(window=args.window, tokenized=True), np.random.default_rng(0)
+    settings, random = (
+        TrainingSettings(window=args.window, tokenized=True),
+        np.random.default_rng(0),
+    )
     times = defaultdict(list)
 
     def timed(name: str, function: Any, *arguments: Any) -> Any:
@@ -51,7 +54,7 @@ def main() -> None:
 
     with (
         TemporaryDirectory() as folder,
-        encode(open_material(args.tokens), settings.tokenizer, Path(folder)) as encoded,
+        encode(open_training_text(args.tokens), settings.tokenizer, Path(folder)) as encoded,
     ):
         vocabulary = choose_vocabulary(encoded, settings)
         network, places = Network(encoded, vocabulary, settings, 1), []

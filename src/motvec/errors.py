@@ -34,7 +34,7 @@ class UnknownWordError(MotvecError, KeyError):
         return f"{self.word!r} is not in the vocabulary.{hint}"
 
 
-def listed(counts: Mapping[str, int]) -> str:
+def format_counts(counts: Mapping[str, int]) -> str:
     """Such as `empty: 2, not French: 1,204`."""
     return ", ".join(f"{reason}: {count:,}" for reason, count in counts.items())
 

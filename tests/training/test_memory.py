@@ -6,15 +6,15 @@ import pytest
 
 import motvec
 from motvec.training.memory import needed_bytes
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 
 LINES = [" ".join(f"mot{n}" for n in range(size)) for size in range(2000, 20_001, 2000)]
 
 
 def test_the_papers_vocabulary_needs_little_more_than_its_two_matrices():
-    assert needed_bytes(4_400_000, Settings(), 16) / (2 * 4 * 300 * 4_400_000) == pytest.approx(
-        1.06, abs=0.01
-    )
+    assert needed_bytes(4_400_000, TrainingSettings(), 16) / (
+        2 * 4 * 300 * 4_400_000
+    ) == pytest.approx(1.06, abs=0.01)
 
 
 def test_a_refusal_names_a_minimum_count_that_fits(tmp_path):

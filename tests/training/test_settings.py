@@ -3,12 +3,12 @@ from dataclasses import fields
 import pytest
 
 from motvec import MotvecError
-from motvec.training.presets import given_options, settings_for
-from motvec.training.settings import Options, Settings
+from motvec.training.presets import parse_options, settings_for
+from motvec.training.settings import TrainingOptions, TrainingSettings
 
 
 def settings_of(options, words=50_000_000):
-    return settings_for(given_options(options), words)
+    return settings_for(parse_options(options), words)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,9 @@ def test_best_scales_to_the_text(words, epochs, min_count, rate):
 
 
 def test_every_setting_is_an_option():
-    assert [field.name for field in fields(Settings)] == list(Options.__annotations__)
+    assert [field.name for field in fields(TrainingSettings)] == list(
+        TrainingOptions.__annotations__
+    )
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "_BLOCK_CHARACTERS", 7)  # cuts characters in two
     content = f"\ufeffété\r\nà Noël\r{'é€' * 20} \ufeffcœur\n{TEXT}".encode() + b" caf\xc3"
     (tmp_path / "a.txt").write_bytes(content)
-    text = sources.open_material(tmp_path / "a.txt")
+    text = sources.open_training_text(tmp_path / "a.txt")
     read = "".join(block.decode() for block in text.blocks)
     assert read == (tmp_path / "a.txt").read_text("utf-8-sig", "replace") + "\n"
     assert text.skipped == {"undecodable characters": 1}

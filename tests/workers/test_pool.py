@@ -9,18 +9,18 @@ import pytest
 
 from motvec.errors import FileError, MotvecError
 from motvec.files.lines import read_text
-from motvec.workers.pool import Pool, how_many, processes
+from motvec.workers.pool import Pool, process_pool, worker_count
 
 
 @pytest.mark.parametrize("asked", [0, -1, 1.5, True, "2", 1025])
 def test_a_count_out_of_range_is_refused(asked):
     with pytest.raises(MotvecError, match="workers must be a whole number from 1 to 1,024"):
-        how_many("workers", asked)
+        worker_count("workers", asked)
 
 
 def test_the_default_is_the_cores_available():
-    assert how_many("workers", 3) == 3
-    assert 1 <= how_many("workers", None) <= os.cpu_count()
+    assert worker_count("workers", 3) == 3
+    assert 1 <= worker_count("workers", None) <= os.cpu_count()
 
 
 def test_little_is_read_ahead():
@@ -32,14 +32,14 @@ def test_little_is_read_ahead():
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_results_keep_their_order_and_errors_their_message(tmp_path, workers):
-    with processes(workers) as pool:
+    with process_pool(workers) as pool:
         assert list(pool.map(abs, range(0, -50, -1))) == list(range(50))
         with pytest.raises(FileError, match="absent: no such file"):
             list(pool.map(read_text, [tmp_path / "absent"]))
 
 
 def test_a_worker_that_dies_is_explained():
-    with pytest.raises(MotvecError, match="fewer --workers"), processes(2) as pool:
+    with pytest.raises(MotvecError, match="fewer --workers"), process_pool(2) as pool:
         list(pool.map(os._exit, [1]))
 
 
@@ -47,7 +47,7 @@ def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path):
     script = tmp_path / "script.py"
     script.write_bytes(
         b"import os\nfrom motvec.workers import processes\n"
-        b"with processes(2) as pool:\n"
+        b"with process_pool(2) as pool:\n"
         b"    print(*pool.map(abs, [-1, -2]), flush=True)\n"
         b"    os._exit(0)\n"
     )

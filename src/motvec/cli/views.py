@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from motvec.cli.output import show, show_json, show_table
 from motvec.cli.status import tell
-from motvec.errors import UnknownWordError, listed
+from motvec.errors import UnknownWordError, format_counts
 from motvec.text.phrases import is_phrase
 from motvec.vectors.answers import of_neighbours, query_read
 from motvec.vectors.storage.card import facts
@@ -67,7 +67,7 @@ def show_crawl(summary: dict[str, Any]) -> None:
     )
     for host in hosts:
         if host["refused"]:
-            show(f"{host['host']}: refused ({listed(host['refused'])})")
+            show(f"{host['host']}: refused ({format_counts(host['refused'])})")
         if host["note"]:
             show(f"{host['host']}: {host['note']}")
     if summary["host_count"] > _HOSTS_SHOWN:

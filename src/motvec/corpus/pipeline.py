@@ -20,12 +20,12 @@ from motvec.corpus.records import Drop
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
 from motvec.corpus.shards import Shard, grouped, write_shards
 from motvec.corpus.sources import Listing, as_paths, list_inputs
-from motvec.errors import FileError, MotvecError, listed
+from motvec.errors import FileError, MotvecError, format_counts
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, user_path
-from motvec.workers.cluster import cluster
-from motvec.workers.pool import Pool, how_many, processes
+from motvec.workers.cluster import dask_pool
+from motvec.workers.pool import Pool, process_pool, worker_count
 
 _WORTH_PROCESSES = 1 << 20  # bytes of input; below this, starting them takes longer than the work
 _DAMAGE_TOLD = 10
@@ -56,7 +56,7 @@ def build_corpus(
     the work is done by that Dask cluster.
     """
     folder, paths, settings = user_path(output), as_paths(sources), CorpusSettings.of(options)
-    how_many("workers", workers)
+    worker_count("workers", workers)
     if scheduler is not None and workers is not None:
         raise MotvecError("Give --workers or --scheduler, not both: a cluster has its own workers.")
     if folder.resolve() in [folders.within_build(path, "corpus").resolve() for path in paths]:
@@ -105,9 +105,9 @@ def _pool(
     files: list[File], folder: Path, sources: list[Path], workers: int | None, scheduler: str | None
 ) -> AbstractContextManager[Pool]:
     if scheduler is not None:
-        return cluster(scheduler, [folder / folders.MANIFEST, *sources])
+        return dask_pool(scheduler, [folder / folders.MANIFEST, *sources])
     is_worth_it = workers or sum(file.size for file in files) > _WORTH_PROCESSES
-    return processes(how_many("workers", workers) if is_worth_it else 1)
+    return process_pool(worker_count("workers", workers) if is_worth_it else 1)
 
 
 def _deduplicate(
@@ -161,7 +161,7 @@ def _tell(summary: dict[str, Any]) -> None:
 def _nothing_left(summary: dict[str, Any]) -> str:
     if not summary["records"]:
         return "No French text was found: the sources hold no files."
-    reasons = listed(summary["dropped"])
+    reasons = format_counts(summary["dropped"])
     damage = "".join(f"\n{d['path']}: {d['cause']}" for d in summary["damaged"][:_DAMAGE_TOLD])
     read = f"Records read: {summary['records']:,} ({reasons})."
     advice = "".join(f"\n{tip}" for reason, tip in _TIPS.items() if reason in summary["dropped"])

@@ -13,7 +13,7 @@ from motvec import progress
 from motvec.corpus.cache.parts import Part
 from motvec.corpus.dedup.duplicates import Duplicates, Group
 from motvec.corpus.dedup.minhash import BANDS
-from motvec.corpus.losses import Losses
+from motvec.corpus.drop_log import DropLog
 from motvec.corpus.records import Document, Drop, to_row
 from motvec.files.compression import create
 from motvec.workers.pool import Pool
@@ -45,7 +45,7 @@ def grouped(parts: list[Part]) -> list[Group]:
 
 def write_shards(
     groups: list[Group], duplicates: Duplicates, folder: Path, pool: Pool
-) -> Iterator[tuple[Shard, Losses, Losses]]:
+) -> Iterator[tuple[Shard, DropLog, DropLog]]:
     """Each shard in order, with the documents and the lines that it lost."""
     names = set()
     with progress.task("Writing the corpus", len(groups), "shards") as advance:
@@ -58,9 +58,9 @@ def write_shards(
             shard.unlink()
 
 
-def _write(folder: Path, duplicates: Duplicates, group: Group) -> tuple[Shard, Losses, Losses]:
+def _write(folder: Path, duplicates: Duplicates, group: Group) -> tuple[Shard, DropLog, DropLog]:
     name = f"{group.number:05d}.jsonl.gz"
-    dropped, dropped_lines = Losses(), Losses()
+    dropped, dropped_lines = DropLog(), DropLog()
     documents = lines = words = 0
     digest = xxh3_128()
     with create(folder / name) as file:
@@ -74,7 +74,7 @@ def _write(folder: Path, duplicates: Duplicates, group: Group) -> tuple[Shard, L
 
 
 def _kept(
-    group: Group, duplicates: Duplicates, dropped: Losses, dropped_lines: Losses
+    group: Group, duplicates: Duplicates, dropped: DropLog, dropped_lines: DropLog
 ) -> Iterator[Document]:
     are_near, are_first = duplicates.verdicts(group)
     firsts = iter(are_first.tobytes())

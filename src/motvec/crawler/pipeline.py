@@ -15,7 +15,7 @@ from motvec.crawler.schedule import Schedule
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.crawler.store import open_store
-from motvec.errors import MotvecError, listed
+from motvec.errors import MotvecError, format_counts
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path
 
@@ -66,6 +66,6 @@ def crawl_from(seeds: Seeds, folder: Path, settings: CrawlSettings, overwrite: b
 def _nothing_stored(summary: dict[str, Any]) -> str:
     lines = ["The crawl stored no page."]
     for host in summary["hosts"][:_HOSTS_NAMED]:
-        refused = host["refused"] and f"refused ({listed(host['refused'])})"
+        refused = host["refused"] and f"refused ({format_counts(host['refused'])})"
         lines.append(f"{host['host']}: {'; '.join(filter(None, [host['note'], refused]))}")
     return "\n".join(lines)

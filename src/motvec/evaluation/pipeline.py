@@ -29,11 +29,11 @@ def evaluate(
 
     Without `analogy`, the questions are the built-in probes. A mapping gives the models names.
     """
-    exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
-    return exam.score([(name, as_vectors(model)) for name, model in named_models(models)])
+    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
+    return suite.score([(name, as_vectors(model)) for name, model in named_models(models)])
 
 
-class Exam:
+class EvaluationSuite:
     """The data, read ahead of the models, so that a bad file is refused before any long work."""
 
     def __init__(

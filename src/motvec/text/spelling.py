@@ -31,14 +31,14 @@ def normalize(text: str, *, lowercase: bool) -> str:
     return _LIGATURE.sub(lambda oe: "œ" if oe[0][0] == "o" else "Œ", text)
 
 
-def loose(text: str) -> str:
+def fold_case(text: str) -> str:
     """The key under which case and typography no longer matter; côte and côté stay apart."""
     return _unify(text, lowercase=True).replace("œ", "oe")
 
 
-def bare(text: str) -> str:
+def fold_accents(text: str) -> str:
     """The loose key without accents, for suggestions only."""
-    return _ACCENT.sub("", unicodedata.normalize("NFD", loose(text)))
+    return _ACCENT.sub("", unicodedata.normalize("NFD", fold_case(text)))
 
 
 def _unify(text: str, lowercase: bool) -> str:

@@ -12,7 +12,7 @@ import psutil
 from motvec.errors import MotvecError
 from motvec.training.glove.model import training_bytes
 from motvec.training.jit.allocation import row_bytes
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary
 from motvec.training.word2vec.model import HOT_ROWS
 from motvec.vectors.ngrams import BUCKETS
@@ -26,7 +26,7 @@ _COUNTING_BYTES = 1 << 29  # more is no faster
 log = logging.getLogger(__name__)
 
 
-def needed_bytes(words: int, settings: Settings, threads: int) -> int:
+def needed_bytes(words: int, settings: TrainingSettings, threads: int) -> int:
     """Beyond what the process holds once it has its vocabulary."""
     row = row_bytes(settings.dim)
     if settings.algorithm == "glove":
@@ -43,7 +43,7 @@ def needed_bytes(words: int, settings: Settings, threads: int) -> int:
 
 
 def require_room(
-    vocabulary: Vocabulary, settings: Settings, threads: int, limit: int | None
+    vocabulary: Vocabulary, settings: TrainingSettings, threads: int, limit: int | None
 ) -> None:
     """Refuse with the minimum count at which training would fit."""
     size, needed = len(vocabulary.words), partial(needed_bytes, settings=settings, threads=threads)

@@ -11,11 +11,11 @@ from motvec.training import refining
 from motvec.training.glove.model import Glove
 from motvec.training.ids.encoding import Encoded
 from motvec.training.memory import counting_bytes, require_room
-from motvec.training.presets import Given, given_options, settings_for
-from motvec.training.runs import Means, Recipe, Run, produce
+from motvec.training.presets import Overrides, parse_options, settings_for
+from motvec.training.runs import Recipe, Resources, Run, make_model
 from motvec.training.schedule import run_epochs
-from motvec.training.settings import Options
-from motvec.training.sources import Material, open_material
+from motvec.training.settings import TrainingOptions
+from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.training.word2vec.model import Network
 from motvec.vectors.contents import Contents, row_norms
@@ -28,28 +28,28 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    sources: Material,
+    sources: TextSources,
     output: AnyPath | None = None,
     *,
     threads: int | None = None,
     memory: float | None = None,
     checkpoint_every: float | None = None,
     overwrite: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[TrainingOptions],
 ) -> Vectors:
     """Train on text files, folders of them, a corpus, sentences or lists of words.
 
     With `output` the model is saved there, unless the same one is there already, and a run that
     was stopped goes on from its last checkpoint. `memory` is in gigabytes.
     """
-    given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
-    text = open_material(sources)
+    given, resources = parse_options(options), Resources.of(threads, memory, checkpoint_every)
+    text = open_training_text(sources)
     if text.is_tokenized:
         given["tokenized"] = True
-    return produce(training_recipe(given), text, output, means, overwrite)
+    return make_model(training_recipe(given), text, output, resources, overwrite)
 
 
-def training_recipe(given: Given) -> Recipe:
+def training_recipe(given: Overrides) -> Recipe:
     return Recipe(partial(settings_for, given), _make)
 
 
@@ -72,7 +72,7 @@ def _make(run: Run) -> Contents:
     matrix, outputs = learner.compose(), learner.weights.get("outputs")
     del learner
     if settings.refine and outputs is not None:  # GloVe has added its two layers already
-        with threadpool_limits(run.means.threads):
+        with threadpool_limits(run.resources.threads):
             refining.blend_layers(matrix, outputs, vocabulary.counts)
     if settings.refine or settings.positions:  # the outputs do not answer to the plain vectors
         outputs = None
@@ -91,9 +91,9 @@ def _make(run: Run) -> Contents:
 
 
 def _learner(run: Run, encoded: Encoded, vocabulary: Vocabulary) -> Network | Glove:
-    settings, means = run.settings, run.means
-    require_room(vocabulary, settings, means.threads, means.memory)
+    settings, resources = run.settings, run.resources
+    require_room(vocabulary, settings, resources.threads, resources.memory)
     if settings.algorithm == "glove":
-        memory = counting_bytes(means.memory)
-        return Glove(encoded, vocabulary, settings, means.threads, run.scratch, memory)
-    return Network(encoded, vocabulary, settings, means.threads)
+        memory = counting_bytes(resources.memory)
+        return Glove(encoded, vocabulary, settings, resources.threads, run.scratch, memory)
+    return Network(encoded, vocabulary, settings, resources.threads)

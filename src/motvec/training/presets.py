@@ -9,21 +9,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from motvec.options import require_known
-from motvec.training.settings import Options, Settings, ngram_lengths
+from motvec.training.settings import TrainingOptions, TrainingSettings, ngram_lengths
 from motvec.training.terms import read_terms
 
-Given = dict[str, Any]
+Overrides = dict[str, Any]
 
 _TUNED_WORDS = 50_000_000  # the size of the text on which `best` and `fast` were found
-_FASTTEXT: Given = {"learning_rate": 0.05, "sample": 1e-4}
-_GLOVE: Given = {"window": 10, "epochs": 10, "learning_rate": 2.0, "sample": 0}
+_FASTTEXT: Overrides = {"learning_rate": 0.05, "sample": 1e-4}
+_GLOVE: Overrides = {"window": 10, "epochs": 10, "learning_rate": 2.0, "sample": 0}
 
 log = logging.getLogger(__name__)
 
 
-def given_options(options: Mapping[str, Any]) -> Given:
+def parse_options(options: Mapping[str, Any]) -> Overrides:
     """The options that were set, as plain values, with the terms read. Bad ones are refused."""
-    require_known(options, Options)
+    require_known(options, TrainingOptions)
     given = {name: _plain(value) for name, value in options.items() if value is not None}
     if "terms" in given:
         given["terms"] = read_terms(given["terms"])
@@ -37,10 +37,10 @@ def given_options(options: Mapping[str, Any]) -> Given:
     return given
 
 
-def settings_for(given: Given, words: int) -> Settings:
+def settings_for(given: Overrides, words: int) -> TrainingSettings:
     """To name an algorithm and no preset is to ask for that method as it was published."""
     name = given.get("preset", None if "algorithm" in given else "best")
-    chosen: Given = {"preset": name} | _preset(name, words)
+    chosen: Overrides = {"preset": name} | _preset(name, words)
     if given.get("algorithm") == "skipgram":
         chosen |= {"positions": False}
     if given.get("algorithm") == "glove":  # what suits the others' training does not suit it
@@ -48,8 +48,8 @@ def settings_for(given: Given, words: int) -> Settings:
         suited |= {"refine", "ngrams"} if given.get("refine", True) else set()
         chosen = _GLOVE | {key: chosen[key] for key in suited & chosen.keys()}
     chosen |= given
-    defaults: Given = _FASTTEXT if chosen.get("ngrams") and not chosen.get("refine") else {}
-    return Settings(**defaults | chosen)
+    defaults: Overrides = _FASTTEXT if chosen.get("ngrams") and not chosen.get("refine") else {}
+    return TrainingSettings(**defaults | chosen)
 
 
 def scaled_epochs(words: int, usual: int, most: int) -> int:
@@ -57,7 +57,7 @@ def scaled_epochs(words: int, usual: int, most: int) -> int:
     return round(_scaled(words, usual, -0.33, 1, most))
 
 
-def _preset(name: object, words: int) -> Given:
+def _preset(name: object, words: int) -> Overrides:
     match name:
         case "best":
             method = {"window": 15, "negative": 11, "noise_power": 0.35}
@@ -72,7 +72,7 @@ def _preset(name: object, words: int) -> Given:
     return {}
 
 
-def _tuned(words: int, epochs: int, rate: float) -> Given:
+def _tuned(words: int, epochs: int, rate: float) -> Overrides:
     return {
         "positions": True,
         "refine": True,

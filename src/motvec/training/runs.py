@@ -18,19 +18,19 @@ from motvec.files.paths import AnyPath, user_path
 from motvec.training.checkpoints import CHECKPOINT, Checkpoints, Tally
 from motvec.training.ids.encoding import Encoded, encode
 from motvec.training.phrases.joining import Joined, joined
-from motvec.training.settings import Settings
-from motvec.training.sources import Text
+from motvec.training.settings import TrainingSettings
+from motvec.training.sources import TrainingText
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
 from motvec.vectors.queries import Vectors
 from motvec.vectors.storage import folder as model_folder
-from motvec.workers.pool import how_many
+from motvec.workers.pool import worker_count
 
 log = logging.getLogger(__name__)
 
 
-class Means(NamedTuple):
+class Resources(NamedTuple):
     """How a run uses the machine, which is no part of what it makes."""
 
     threads: int
@@ -38,27 +38,27 @@ class Means(NamedTuple):
     checkpoint_every: float | None  # seconds
 
     @classmethod
-    def of(cls, threads: int | None, gigabytes: float | None, seconds: float | None) -> "Means":
+    def of(cls, threads: int | None, gigabytes: float | None, seconds: float | None) -> "Resources":
         if gigabytes is not None:
             require_number("memory", gigabytes, "gigabytes, above 0", lambda x: 0 < x < 1e9)
         if seconds is not None:
             require_number("checkpoint every", seconds, "0 seconds or more", lambda x: x >= 0)
         memory = None if gigabytes is None else round(gigabytes * 1e9)
-        return cls(how_many("threads", threads), memory, seconds)
+        return cls(worker_count("threads", threads), memory, seconds)
 
 
 class Recipe(NamedTuple):
-    settings: Callable[[int], Settings]  # for a text of so many words
+    settings: Callable[[int], TrainingSettings]  # for a text of so many words
     make: Callable[["Run"], Contents]
     base: str | None = None  # the fingerprint of the model that is adapted
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    text: Text
+    text: TrainingText
     encoded: Encoded  # the portion to train on
-    settings: Settings
-    means: Means
+    settings: TrainingSettings
+    resources: Resources
     scratch: Path
     checkpoints: Checkpoints
 
@@ -95,14 +95,18 @@ class Run:
         }
 
 
-def produce(
-    recipe: Recipe, text: Text, output: AnyPath | None, means: Means, overwrite: bool
+def make_model(
+    recipe: Recipe,
+    text: TrainingText,
+    output: AnyPath | None,
+    resources: Resources,
+    overwrite: bool,
 ) -> Vectors:
     """Make a model. With `output` it is saved there, unless the same one is there already."""
     if output is None:
         with (
             TemporaryDirectory(prefix="motvec-") as scratch,
-            _started(recipe, text, means, Path(scratch), None, overwrite) as run,
+            _started(recipe, text, resources, Path(scratch), None, overwrite) as run,
         ):
             return Vectors._of(_made(recipe, run))
     folder = user_path(output)
@@ -110,9 +114,9 @@ def produce(
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
         kept = None if overwrite else finished
         if kept:
-            require_same(folder, recipe)
+            require_same_recipe(folder, recipe)
         try:
-            with _started(recipe, text, means, scratch_folder, folder, overwrite) as run:
+            with _started(recipe, text, resources, scratch_folder, folder, overwrite) as run:
                 if not kept:
                     model_folder.write(_made(recipe, run), folder)
                     (folder / CHECKPOINT).unlink(missing_ok=True)
@@ -125,7 +129,7 @@ def produce(
     return load(folder)
 
 
-def require_same(folder: Path, recipe: Recipe, sources: list[str] | None = None) -> None:
+def require_same_recipe(folder: Path, recipe: Recipe, sources: list[str] | None = None) -> None:
     """Refuse to go on if a finished model here had another recipe, or a source not among these."""
     try:
         training = folders.read_manifest(folder, "model")["training"]
@@ -136,7 +140,9 @@ def require_same(folder: Path, recipe: Recipe, sources: list[str] | None = None)
     if (base := training["adaptation"] and training["adaptation"]["fingerprint"]) != recipe.base:
         other = "another model" if recipe.base else "a model"
         raise _taken(folder, f"adapted from {other}" if base else "trained from nothing")
-    before = _as_json(Settings()) | training["settings"]  # a setting may be newer than the model
+    before = (
+        _as_json(TrainingSettings()) | training["settings"]
+    )  # a setting may be newer than the model
     changes = [
         _change(name, before[name], value)
         for name, value in _as_json(recipe.settings(training["text_words"])).items()
@@ -161,22 +167,27 @@ def _taken(folder: Path, how: str) -> FileError:
 
 @contextmanager
 def _started(
-    recipe: Recipe, text: Text, means: Means, scratch: Path, folder: Path | None, overwrite: bool
+    recipe: Recipe,
+    text: TrainingText,
+    resources: Resources,
+    scratch: Path,
+    folder: Path | None,
+    overwrite: bool,
 ) -> Iterator[Run]:
     first = recipe.settings(1)  # the settings used here do not depend on the text's size
-    with encode(text, first.tokenizer, scratch, means.threads) as whole:
+    with encode(text, first.tokenizer, scratch, resources.threads) as whole:
         encoded = whole.portion(first.max_words, first.seed) if first.max_words else whole
         settings = recipe.settings(encoded.text_words)
         identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": recipe.base}
         identity["terms"] = xxh3_128_hexdigest(json.dumps(identity["terms"]).encode())
         identity["ngrams"] = identity["ngrams"] if settings.trained_ngrams else None
         del identity["preset"], identity["refine"]  # neither changes what the epochs do
-        checkpoints = Checkpoints(folder, identity, means.checkpoint_every, overwrite)
+        checkpoints = Checkpoints(folder, identity, resources.checkpoint_every, overwrite)
         yield Run(
             text=text,
             encoded=encoded,
             settings=settings,
-            means=means,
+            resources=resources,
             scratch=scratch,
             checkpoints=checkpoints,
         )
@@ -191,5 +202,5 @@ def _made(recipe: Recipe, run: Run) -> Contents:
     return recipe.make(run)
 
 
-def _as_json(settings: Settings) -> dict[str, Any]:
+def _as_json(settings: TrainingSettings) -> dict[str, Any]:
     return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(settings).items()}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from motvec import progress
 from motvec.errors import MotvecError
 from motvec.training.checkpoints import Checkpoints, State, Tally
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.vectors.contents import Floats, row_norms
 from motvec.workers.pool import Pool, thread_pool
 
@@ -78,7 +78,9 @@ class _Watch:
                 raise _DivergedError
 
 
-def run_epochs(learner: Learner, settings: Settings, checkpoints: Checkpoints) -> list[Tally]:
+def run_epochs(
+    learner: Learner, settings: TrainingSettings, checkpoints: Checkpoints
+) -> list[Tally]:
     """Train, from the last checkpoint if there is one, and give the tally of each epoch."""
     state = checkpoints.restore(learner.weights) or State()
     amount, unit = learner.work_of_epoch
@@ -97,7 +99,7 @@ def run_epochs(learner: Learner, settings: Settings, checkpoints: Checkpoints) -
 
 def _train(
     learner: Learner,
-    settings: Settings,
+    settings: TrainingSettings,
     state: State,
     checkpoints: Checkpoints,
     pool: Pool,
@@ -122,7 +124,7 @@ def _train(
 
 
 def _jobs(
-    learner: Learner, settings: Settings, state: State, checkpoints: Checkpoints
+    learner: Learner, settings: TrainingSettings, state: State, checkpoints: Checkpoints
 ) -> Iterator[Job]:
     """The rest of the epoch, or of the time until the next checkpoint."""
     epoch = len(state.epochs)
@@ -140,7 +142,7 @@ def _jobs(
             return
 
 
-def _end_epoch(state: State, settings: Settings, seconds: float) -> None:
+def _end_epoch(state: State, settings: TrainingSettings, seconds: float) -> None:
     tally = state.tally
     if not tally.predictions:
         raise MotvecError(

@@ -18,7 +18,7 @@ MAX_NEGATIVE = 100
 MAX_NGRAM = 20
 
 
-class Options(TypedDict, total=False):
+class TrainingOptions(TypedDict, total=False):
     """The keywords of `train` and `build`. None leaves a setting to the preset."""
 
     preset: Preset | None
@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class TrainingSettings:
     preset: Preset | None = None
     algorithm: Algorithm = "cbow"
     dim: int = 300

@@ -25,7 +25,7 @@ from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
 from motvec.training.ids import utf8
 
-Material = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
+TextSources = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 
 _BLOCK_CHARACTERS = 1 << 20
 _UNDECODABLE = "\ufffd".encode()
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Text:
+class TrainingText:
     names: list[str]
     blocks: Iterator[bytes]  # valid UTF-8; can be read once
     skipped: Counter[str] = field(default_factory=Counter)  # grows as the blocks are read
@@ -44,9 +44,9 @@ class Text:
     corpus: Corpus | None = None  # where the text is one whole corpus, which can cache its ids
 
 
-def open_material(material: Material) -> Text:
-    is_single = isinstance(material, Corpus | str | os.PathLike)
-    items: Iterator[Any] = iter([material] if is_single else cast(Iterable[Any], material))
+def open_training_text(sources: TextSources) -> TrainingText:
+    is_single = isinstance(sources, Corpus | str | os.PathLike)
+    items: Iterator[Any] = iter([sources] if is_single else cast(Iterable[Any], sources))
     first = list(islice(items, _PEEK))
     items = chain(first, items)
     if is_single or (first and _are_paths(first)):
@@ -55,7 +55,7 @@ def open_material(material: Material) -> Text:
     if is_tokenized and 2 * sum(map(_holds_a_sentence, first)) > len(first):
         raise MotvecError(f"{first[0]!r:.60} is a row, not a list of words. Give its text alone.")
     lines = (_line(item, number, is_tokenized) for number, item in enumerate(items, 1))
-    return Text(names=["sentences"], blocks=_gathered(lines), is_tokenized=is_tokenized)
+    return TrainingText(names=["sentences"], blocks=_gathered(lines), is_tokenized=is_tokenized)
 
 
 def _are_paths(items: list[Any]) -> bool:
@@ -94,7 +94,7 @@ def _gathered(lines: Iterable[str]) -> Iterator[bytes]:
     yield "".join(block).encode(errors="replace")
 
 
-def _of_paths(paths: list[Path]) -> Text:
+def _of_paths(paths: list[Path]) -> TrainingText:
     listing = list_inputs(paths)
     skipped = Counter({f"files, {reason}": count for reason, count in listing.skipped.items()})
     readable: list[tuple[Input, Kind]] = []
@@ -113,7 +113,7 @@ def _of_paths(paths: list[Path]) -> Text:
                 "Use `motvec build`, or make a corpus first with `motvec corpus`.",
             )
     corpus = Corpus(paths[0]) if len(paths) == 1 and kind_of(paths[0]) else None
-    return Text(
+    return TrainingText(
         names=listing.sources,
         blocks=_read(readable, skipped),
         skipped=skipped,

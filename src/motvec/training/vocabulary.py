@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from motvec.errors import MotvecError
 from motvec.training.ids.encoding import Encoded
 from motvec.training.ids.interning import FIRST_WORD
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 
 _ONE = 1 << 32  # chances are compared with 32 random bits
 
@@ -30,7 +30,9 @@ class Vocabulary:
     tables: Tables
 
 
-def choose_vocabulary(encoded: Encoded, settings: Settings, wanted: ArrayLike = ()) -> Vocabulary:
+def choose_vocabulary(
+    encoded: Encoded, settings: TrainingSettings, wanted: ArrayLike = ()
+) -> Vocabulary:
     """The words that reach the minimum count, and those of the `wanted` ids that occur at all."""
     least = np.full(len(encoded.counts), settings.min_count)
     least[np.asarray(wanted, np.int64)] = 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from threading import Lock
 
-from motvec.text.spelling import bare, loose
+from motvec.text.spelling import fold_accents, fold_case
 
 _WORDS_AT_ONCE = 20_000  # between these, other threads get their turn
 
@@ -23,7 +23,7 @@ class Completion:
         if not (key := _keys_of(typed)).strip():
             return []
         whole = list(self._starting_with(key + b"\n"))
-        whole.sort(key=lambda word: (word != typed, loose(word) != loose(typed)))
+        whole.sort(key=lambda word: (word != typed, fold_case(word) != fold_case(typed)))
         begun = islice(self._starting_with(key), top + len(whole))
         return list(dict.fromkeys(chain(whole, begun)))[:top]
 
@@ -45,4 +45,4 @@ class Completion:
 
 def _keys_of(text: str) -> bytes:
     """A phrase is typed with spaces, and stored with underscores."""
-    return bare(text).replace("_", " ").encode(errors="replace")
+    return fold_accents(text).replace("_", " ").encode(errors="replace")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.ngrams import Ngrams
-from motvec.vectors.quantized import Compact
+from motvec.vectors.quantized import QuantizedMatrix
 
 Floats = NDArray[np.float32]
 
@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Contents:
     words: list[str]  # distinct, the most frequent first
-    matrix: Floats | Compact  # (words, dim); either gives float32 rows
+    matrix: Floats | QuantizedMatrix  # (words, dim); either gives float32 rows
     norms: Floats  # (words,)
     counts: NDArray[np.int64] | None = None
     tokenizer: Tokenizer | None = None  # other tools' vectors have none

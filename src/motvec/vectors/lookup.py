@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.text.spelling import bare, loose, normalize
+from motvec.text.spelling import fold_accents, fold_case, normalize
 from motvec.vectors.phrases import Phrases
 
 _MAX_SUGGESTED_LETTERS = 60
@@ -40,7 +40,7 @@ class Lookup:
         if row is None:
             row = self._row(normalize(word, lowercase=False))
         if row is None:
-            row = self._loose.get(loose(word))
+            row = self._loose.get(fold_case(word))
         return self.phrases.find(word) if row is None and not word.isalpha() else row
 
     def suggest(self, word: str, count: int = 5) -> list[str]:
@@ -52,7 +52,7 @@ class Lookup:
 
     def _nearest(self, word: str, count: int) -> list[str]:
         """Accents cost nothing, and the more frequent word wins a tie."""
-        wanted = "_".join(bare(word).split())
+        wanted = "_".join(fold_accents(word).split())
         if not 0 < len(wanted) <= _MAX_SUGGESTED_LETTERS:
             return []
         forms, lengths, letters = self._shapes
@@ -79,14 +79,14 @@ class Lookup:
 
     @cached_property
     def _loose(self) -> dict[str, int]:
-        keys = self._all(loose)
+        keys = self._all(fold_case)
         rows = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # first wins
         rows.pop("", None)  # words made of invisible characters have nothing in common
         return rows
 
     @cached_property
     def _shapes(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint64]]:
-        forms = self._all(bare)
+        forms = self._all(fold_accents)
         return forms, *_shapes_of(forms)
 
     def _all(self, key: Callable[[str], str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.vectors.quantized import Compact
+from motvec.vectors.quantized import QuantizedMatrix
 
 BUCKETS = 2_000_000  # fastText's default
 MAX_BUCKETS = 50_000_000
@@ -27,7 +27,7 @@ class Ngrams:
     longest: int
     buckets: int
     rows: NDArray[np.int32]  # (buckets,): a row of `table`, or -1 for a bucket never trained
-    table: NDArray[np.float16] | NDArray[np.float32] | Compact  # buckets may share a row
+    table: NDArray[np.float16] | NDArray[np.float32] | QuantizedMatrix  # buckets may share a row
 
     def vectors(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The mean of each word's n-grams, unknown ones being zeros, and whether any is known."""

@@ -10,7 +10,7 @@ _BLOCK_NUMBERS = 1 << 17  # expanded at a time: they stay in the processor's cac
 
 
 @dataclass(frozen=True, eq=False)
-class Compact:
+class QuantizedMatrix:
     values: NDArray[np.float16] | NDArray[np.int8]  # (rows, dim)
     scales: NDArray[np.float32] | None = None  # (rows,): what each row of int8 is multiplied by
 

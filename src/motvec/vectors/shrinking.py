@@ -14,7 +14,7 @@ from motvec.vectors.contents import Contents, Floats, row_norms, slices, unit
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
-from motvec.vectors.quantized import Compact
+from motvec.vectors.quantized import QuantizedMatrix
 
 WORDS_PER_NGRAM = 5
 
@@ -49,7 +49,9 @@ def shrunk(old: Contents, target: Target) -> Contents:
     kept = _kept_words(old, target.words or size)
     axes = _main_axes(old, kept[:_TYPICAL_WORDS], target.dim) if (target.dim or dim) < dim else None
 
-    def rebuilt(source: NDArray[Any] | Compact, rows: Rows, dtype: Any) -> Floats | Compact:
+    def rebuilt(
+        source: NDArray[Any] | QuantizedMatrix, rows: Rows, dtype: Any
+    ) -> Floats | QuantizedMatrix:
         def block(part: slice) -> Floats:
             chosen: Floats = source[rows[part]].astype(np.float32, copy=False)
             return chosen if axes is None else chosen @ axes
@@ -122,7 +124,7 @@ def _kept_ngrams(ngrams: Ngrams, words: list[str], count: int | None) -> Rows:
 
 def _stored(
     block: Callable[[slice], Floats], shape: tuple[int, int], dtype: np.dtype[Any]
-) -> Floats | Compact:
+) -> Floats | QuantizedMatrix:
     values = np.empty(shape, dtype)
     scales = np.empty(len(values), np.float32) if dtype == np.int8 else None
     with progress.task("Shrinking", len(values), "rows") as advance:
@@ -136,4 +138,4 @@ def _stored(
                 raise MotvecError(f"{largest.max():.3g} is too large for {dtype}. Choose int8.")
             values[part] = rows
             advance(len(rows))
-    return values if dtype == np.float32 else Compact(values, scales)
+    return values if dtype == np.float32 else QuantizedMatrix(values, scales)

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def cluster(address: str, shared: list[Path]) -> Iterator[Pool]:
+def dask_pool(address: str, shared: list[Path]) -> Iterator[Pool]:
     """`shared` are paths that every worker must see. Dask gives a lost worker's jobs to others."""
     extras.require("cluster", "Working on a cluster")
     from distributed import KilledWorker

@@ -1,4 +1,4 @@
-"""Work spread over threads or processes, with a bounded amount in flight."""
+"""Work spread over threads or process_pool, with a bounded amount in flight."""
 
 import os
 import signal
@@ -27,7 +27,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def how_many(name: str, asked: int | None) -> int:
+def worker_count(name: str, asked: int | None) -> int:
     """The number of workers or threads asked for, or else that of the cores we may use."""
     if asked is None:
         from loky import cpu_count  # knows of containers' quotas
@@ -83,7 +83,7 @@ def thread_pool(count: int) -> Iterator[Pool]:
 
 
 @contextmanager
-def processes(count: int) -> Iterator[Pool]:
+def process_pool(count: int) -> Iterator[Pool]:
     if count == 1:
         yield Pool()
         return

@@ -15,20 +15,20 @@ from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.errors import MotvecError
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pipeline import Exam
+from motvec.evaluation.pipeline import EvaluationSuite
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
 from motvec.training.adapt.pipeline import adapting_recipe
 from motvec.training.pipeline import training_recipe
-from motvec.training.presets import given_options
-from motvec.training.runs import Means, produce, require_same
-from motvec.training.settings import Options
-from motvec.training.sources import open_material
+from motvec.training.presets import parse_options
+from motvec.training.runs import Resources, make_model, require_same_recipe
+from motvec.training.settings import TrainingOptions
+from motvec.training.sources import open_training_text
 from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
-from motvec.workers.pool import how_many
+from motvec.workers.pool import worker_count
 from motvec.workflows.build_report import render
 
 REPORT = "report.html"
@@ -36,7 +36,7 @@ REPORT = "report.html"
 log = logging.getLogger(__name__)
 
 
-class BuildOptions(CrawlOptions, CorpusOptions, Options, total=False):
+class BuildOptions(CrawlOptions, CorpusOptions, TrainingOptions, total=False):
     """The settings of all the stages."""
 
 
@@ -78,7 +78,7 @@ def build(
     """
     # Whatever can be refused is refused now, and not after an hour's work.
     require_known(options, BuildOptions)
-    folder, given = user_path(output), given_options(of_group(options, Options))
+    folder, given = user_path(output), parse_options(of_group(options, TrainingOptions))
     crawling = CrawlSettings.of(of_group(options, CrawlOptions))
     CorpusSettings.of(cleaning := of_group(options, CorpusOptions))
     paths, sites = _files_and_sites(sources, seeds, crawling)
@@ -86,15 +86,15 @@ def build(
         idle := [k for k, v in of_group(options, CrawlOptions).items() if v is not None]
     ):
         log.warning("No source is a URL, so --%s changes nothing.", idle[0].replace("_", "-"))
-    how_many("workers", workers)
-    means = Means.of(threads, memory, checkpoint_every)
-    exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
+    worker_count("workers", workers)
+    resources = Resources.of(threads, memory, checkpoint_every)
+    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
     model = folder / "model"
     recipe = training_recipe(given) if base is None else adapting_recipe(base, given, model)
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
             names = [name for path in paths for name in origins(path)]
-            require_same(model, recipe, [*names, sites.description] if sites else names)
+            require_same_recipe(model, recipe, [*names, sites.description] if sites else names)
         crawl = crawl_from(sites, folder / "crawl", crawling, overwrite) if sites else None
         corpus = build_corpus(
             [*paths, crawl.path] if crawl else paths,
@@ -104,8 +104,8 @@ def build(
             overwrite=overwrite,
             **cleaning,
         )
-        vectors = produce(recipe, open_material(corpus), model, means, overwrite)
-        scores = exam.score([(as_text(model), vectors)])
+        vectors = make_model(recipe, open_training_text(corpus), model, resources, overwrite)
+        scores = suite.score([(as_text(model), vectors)])
         crawled = crawl.summary if crawl else None
         report = render(crawled, corpus.summary, vectors, scores["models"][0])
         write_text(folder / REPORT, report)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from motvec.errors import listed
+from motvec.errors import format_counts
 from motvec.evaluation.data.questions import PROBES
 from motvec.training.pipeline import FEW_WORDS
 from motvec.vectors.queries import Vectors
@@ -19,7 +19,7 @@ _FILTERS: Filters = {
     "whole": "{:,}".format,
     "percent": "{:.1%}".format,
     "decimals": "{:.3f}".format,
-    "listed": listed,
+    "listed": format_counts,
 }
 
 Result = dict[str, Any]

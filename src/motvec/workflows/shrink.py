@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pipeline import Exam
+from motvec.evaluation.pipeline import EvaluationSuite
 from motvec.files.paths import AnyPath, Paths, user_path
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate
@@ -36,12 +36,12 @@ def shrink(
     """
     target = Target(words=words, dim=dim, dtype=dtype, ngram_rows=ngram_rows)
     target = Target(dtype="int8") if target == Target() else target
-    exam = Exam(analogy, pairs, classify, text_column, label_column, restrict)
+    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
     before, path = as_vectors(model), user_path(output)
     size = _bytes_held(before) if isinstance(model, Vectors) else _bytes_on_disk(locate(model))
     folder.save(shrunk(before._contents, target), path, overwrite=overwrite)
     after = load(path)
-    first, second = exam.score([("before", before), ("after", after)])["models"]
+    first, second = suite.score([("before", before), ("after", after)])["models"]
     return {
         "path": str(path),
         "restrict": restrict,

@@ -141,10 +141,10 @@ def test_the_best_epoch_is_the_earliest_of_equals():
 def losses(monkeypatch):
     """Of every step taken. A checkpoint is always due, and step `stop_at` is a Ctrl-C."""
 
-    class Losses(list):
+    class DropLog(list):
         stop_at = None
 
-    step, taken = Learner.step, Losses()
+    step, taken = Learner.step, DropLog()
 
     def watched(learner, *arguments):
         if len(taken) == taken.stop_at:

@@ -12,8 +12,8 @@ from motvec.text.tokenizer import WHITESPACE
 from motvec.training.glove import cooccurrence
 from motvec.training.glove.cooccurrence import count_cooccurrences, stripes_for
 from motvec.training.ids.encoding import encode
-from motvec.training.settings import Settings
-from motvec.training.sources import open_material
+from motvec.training.settings import TrainingSettings
+from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary
 
 PLENTY = 1 << 28
@@ -24,8 +24,10 @@ def prepare(tmp_path):
     with ExitStack() as stack:
 
         def prepare(lines, min_count=1):
-            text = stack.enter_context(encode(open_material(lines), WHITESPACE, tmp_path / "ids"))
-            return text, choose_vocabulary(text, Settings(min_count=min_count))
+            text = stack.enter_context(
+                encode(open_training_text(lines), WHITESPACE, tmp_path / "ids")
+            )
+            return text, choose_vocabulary(text, TrainingSettings(min_count=min_count))
 
         yield prepare
 

@@ -12,8 +12,8 @@ from motvec.training.glove import cooccurrence, model
 from motvec.training.glove.model import Glove, training_bytes, weighting_for
 from motvec.training.ids.encoding import encode
 from motvec.training.schedule import run_epochs
-from motvec.training.settings import Settings
-from motvec.training.sources import open_material
+from motvec.training.settings import TrainingSettings
+from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary
 
 USUAL = {"algorithm": "glove", "dim": 16, "window": 10, "epochs": 10, "learning_rate": 2.0}
@@ -21,7 +21,7 @@ USUAL = {"algorithm": "glove", "dim": 16, "window": 10, "epochs": 10, "learning_
 
 class Run:
     def __init__(self, text, scratch, threads=1, memory=1 << 28, **changes):
-        self.settings = Settings(**USUAL | changes)
+        self.settings = TrainingSettings(**USUAL | changes)
         self.vocabulary = choose_vocabulary(text, self.settings)
         self.learner = Glove(text, self.vocabulary, self.settings, threads, scratch, memory)
         self.learner.randomise()
@@ -43,8 +43,8 @@ def start(tmp_path, monkeypatch):
     with ExitStack() as stack:
 
         def start(lines=None, **options):
-            material, folder = open_material(lines or topics.sentences()), next(folders)
-            text = stack.enter_context(encode(material, Settings().tokenizer, folder))
+            material, folder = open_training_text(lines or topics.sentences()), next(folders)
+            text = stack.enter_context(encode(material, TrainingSettings().tokenizer, folder))
             return Run(text, folder, **options)
 
         yield start

@@ -12,7 +12,7 @@ from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.training.ids import numbering
 from motvec.training.ids.encoding import MAX_SPAN_IDS, encode, rewrite
 from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK
-from motvec.training.sources import open_material
+from motvec.training.sources import open_training_text
 
 PIECES = ["l'", "Eau", "cœur", "COEUR", "aujourd' ", "hui", "est-ce", "1\xa0000", "re\u0301", "€"]
 PIECES += ["https://exemple.fr/a", "…", "-", ", ", " ", " ", "\t", "\n", "\r", "\u2028", "z" * 60]
@@ -23,7 +23,7 @@ PIECES += ["QUELQU’ ", "un", "e", "ǂ", "\0"]
 def encoded():
     with ExitStack() as stack:
         yield lambda material, folder, tokenizer=None: stack.enter_context(
-            encode(open_material(material), tokenizer or Tokenizer(), folder)
+            encode(open_training_text(material), tokenizer or Tokenizer(), folder)
         )
 
 

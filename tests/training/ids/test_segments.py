@@ -16,7 +16,7 @@ COUNTS = Counter(word for line in LINES for word in line.split() if len(word) < 
 
 
 def encoding_of(folder, tokenizer=WHITESPACE, threads=1):
-    return encode(sources.open_material(LINES), tokenizer, folder, threads)
+    return encode(sources.open_training_text(LINES), tokenizer, folder, threads)
 
 
 def contents(text):

@@ -15,7 +15,7 @@ from motvec.training.ids.interning import FIRST_WORD
 from motvec.training.phrases import pair_counts
 from motvec.training.phrases.joining import joined
 from motvec.training.phrases.matching import Match, Matcher
-from motvec.training.sources import open_material
+from motvec.training.sources import open_training_text
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def join(tmp_path):
             text = folder / "texte.txt"
         options = {"learn": learn, "terms": terms, "min_count": min_count, "known": known}
         with (
-            encode(open_material(text), tokenizer, folder / "words") as words,
+            encode(open_training_text(text), tokenizer, folder / "words") as words,
             joined(words, tokenizer, folder=folder / "phrases", **options) as (encoded, found),
         ):
             spelt = encoded.spell(np.arange(FIRST_WORD, len(encoded.counts)))

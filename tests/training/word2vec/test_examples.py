@@ -5,15 +5,15 @@ from gensim.models import Word2Vec
 import topics
 from motvec import tokenize
 from motvec.training.ids.encoding import encode
-from motvec.training.settings import Settings
-from motvec.training.sources import open_material
+from motvec.training.settings import TrainingSettings
+from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary
 from motvec.training.word2vec.examples import draw_examples
 
 
 def prepared(lines, folder, **options):
-    settings = Settings(**options)
-    with encode(open_material(lines), settings.tokenizer, folder) as encoded:
+    settings = TrainingSettings(**options)
+    with encode(open_training_text(lines), settings.tokenizer, folder) as encoded:
         vocabulary = choose_vocabulary(encoded, settings)
         ids, random = encoded.read(encoded.spans), np.random.default_rng(0)
     return vocabulary, draw_examples(ids, vocabulary.tables, settings, random)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from motvec.training.jit import simd
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Tables, Vocabulary
 from motvec.training.word2vec.examples import BLOCK, STRIDE, draw_examples
 from motvec.training.word2vec.layers import TICK, merge, merge_schedule
@@ -97,7 +97,7 @@ METHODS = [{}, {"algorithm": "skipgram"}, {"positions": True}]
     [(300, 5, 11, 1), (300, 20, 11, 2), (24, 1, 5, 1), (24, 3, 5, 4)],
 )
 def test_kernel_agrees_with_its_twin(method, dim, window, negative, threads):
-    settings = Settings(dim=dim, window=window, negative=negative, **method)
+    settings = TrainingSettings(dim=dim, window=window, negative=negative, **method)
     network, examples, _ = start(settings, threads)
     before = [matrix.copy() for matrix in network.weights.values()]
     twin = Twin(network.weights, examples, settings, RATES).run()
@@ -116,7 +116,7 @@ def test_ngrams_agree_with_their_twin(method, window):
 
     The kernel hands steps back late, which at this low rate makes no difference.
     """
-    settings, rates = Settings(dim=24, window=window, ngrams=(3, 5), **method), (1e-4, 1e-4)
+    settings, rates = TrainingSettings(dim=24, window=window, ngrams=(3, 5), **method), (1e-4, 1e-4)
     network, examples, words = start(settings, threads=2)
     starts, buckets = buckets_of(words, 3, 5, BUCKETS)
     rows = np.split(network.ngrams().rows[buckets], starts[1:-1])
@@ -138,7 +138,7 @@ def test_ngrams_agree_with_their_twin(method, window):
 
 
 def test_inputs_can_be_held_still():
-    network, examples, _ = start(Settings(dim=24))
+    network, examples, _ = start(TrainingSettings(dim=24))
     inputs, outputs = network.weights["inputs"].copy(), network.weights["outputs"].copy()
     network.learn(examples, RATES, 0, still=True)
     assert np.array_equal(network.weights["inputs"], inputs)
@@ -146,7 +146,7 @@ def test_inputs_can_be_held_still():
 
 
 def test_a_huge_score_costs_its_full_loss_and_teaches_nothing():
-    network, examples, _ = start(Settings(dim=24))
+    network, examples, _ = start(TrainingSettings(dim=24))
     network.weights["inputs"][:], network.weights["outputs"][:] = 1, -1  # every score is -24
     assert network.learn(examples, RATES, 0) == pytest.approx(24 * examples.predictions)
     assert (network.weights["inputs"] == 1).all()
@@ -154,13 +154,13 @@ def test_a_huge_score_costs_its_full_loss_and_teaches_nothing():
 
 
 def test_weights_that_are_not_numbers_show_in_the_loss():
-    network, examples, _ = start(Settings(dim=24))
+    network, examples, _ = start(TrainingSettings(dim=24))
     network.weights["outputs"][examples.words[0]] = np.nan
     assert np.isnan(network.learn(examples, RATES, 0))
 
 
 def test_changes_of_two_threads_add_up():
-    network, _, _ = start(Settings(dim=24), threads=2)
+    network, _, _ = start(TrainingSettings(dim=24), threads=2)
     layers = [network._sheets["inputs"].layer(thread, 16) for thread in range(2)]
     wanted = network.weights["inputs"].copy()
     for layer in layers:
@@ -186,7 +186,7 @@ def test_rows_off_the_cache_lines_are_refused():
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("dim", [7, 16])
 def test_first_weights_are_one_stream_whatever_the_threads(threads, dim):
-    network, *_ = start(Settings(dim=dim, seed=5), threads)
+    network, *_ = start(TrainingSettings(dim=dim, seed=5), threads)
     network.randomise()
     draws = np.random.default_rng(5).random((WORDS, dim), np.float32)
     assert np.array_equal(network.weights["inputs"], (2 * draws - 1) / dim)

@@ -6,7 +6,7 @@ import motvec
 from motvec.cli.flags import common, train
 from motvec.cli.output import show_json
 from motvec.cli.views import show_info, show_moved
-from motvec.training.settings import Options
+from motvec.training.settings import TrainingOptions
 
 
 def adapt(
@@ -37,7 +37,7 @@ def adapt(
 
     New words join. The model itself stays as it is.
     """
-    paths, options = map(Path, sources), common.chosen(context, Options)
+    paths, options = map(Path, sources), common.chosen(context, TrainingOptions)
     vectors = motvec.adapt(model, paths, output, **train.means(context), **options)
     for view in [show_json] if json else [show_info, show_moved]:
         view(vectors.info())

@@ -9,7 +9,7 @@ from motvec.cli.views import show_crawl, show_funnel, show_moved, show_scores
 from motvec.corpus.settings import CorpusOptions
 from motvec.crawler.settings import CrawlOptions
 from motvec.evaluation.defaults import RESTRICT
-from motvec.training.settings import Options
+from motvec.training.settings import TrainingOptions
 
 
 def build(
@@ -87,7 +87,7 @@ def build(
         **train.means(context),
         **common.chosen(context, CrawlOptions),
         **common.chosen(context, CorpusOptions),
-        **common.chosen(context, Options),
+        **common.chosen(context, TrainingOptions),
     )
     summary, info = made.corpus.summary, made.vectors.info()
     if json:

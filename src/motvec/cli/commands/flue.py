@@ -5,7 +5,7 @@ from typer import Argument
 import motvec
 from motvec.cli.flags import common, flue
 from motvec.cli.output import show, show_json, show_table
-from motvec.errors import listed
+from motvec.errors import format_counts
 from motvec.evaluation.flue.settings import PRESET, SEED, TITLES, TaskName
 
 Result = dict[str, Any]
@@ -53,7 +53,7 @@ def _show(scores: Result) -> None:
         show(f"Mean accuracy: {scores['accuracy']:.1%}")
     for row in rows:
         if row["dropped"]:
-            show(f"Left out of {row['subset']}: {listed(row['dropped'])}.")
+            show(f"Left out of {row['subset']}: {format_counts(row['dropped'])}.")
         if row["stand_in"]:
             show(f"Stand-in data, not comparable with the paper's figures. {row['stand_in']}")
 

@@ -6,7 +6,7 @@ import motvec
 from motvec.cli.flags import common, train
 from motvec.cli.output import show_json
 from motvec.cli.views import show_info
-from motvec.training.settings import Options
+from motvec.training.settings import TrainingOptions
 
 
 def train(
@@ -42,6 +42,6 @@ def train(
 
     If it is stopped, the same command goes on from the last checkpoint.
     """
-    paths, options = map(Path, sources), common.chosen(context, Options)
+    paths, options = map(Path, sources), common.chosen(context, TrainingOptions)
     vectors = motvec.train(paths, output, **train.means(context), **options)
     (show_json if json else show_info)(vectors.info())

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from motvec.training.settings import Algorithm as AlgorithmName
 from motvec.training.settings import Preset as PresetName
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 
 Texts = Annotated[
     list[str], Argument(metavar="SOURCE...", help="A corpus, text files, or folders of them.")
@@ -37,7 +37,7 @@ Algorithm = Annotated[
     AlgorithmName | None,
     Option(help="With no --preset, the plain method with its authors' defaults."),
 ]
-Dim = Annotated[int | None, _setting(f"Dimensions of a vector.  [default: {Settings.dim}]")]
+Dim = Annotated[int | None, _setting(f"Dimensions of a vector.  [default: {TrainingSettings.dim}]")]
 Window = Annotated[int | None, _setting("Words of context on each side, at most.")]
 MinCount = Annotated[int | None, _setting("Rarer words get no vector of their own.")]
 Epochs = Annotated[int | None, _setting("Passes over the text.")]

@@ -6,15 +6,15 @@ from itertools import count
 
 from motvec.corpus.cache.jobs import Cache, File, Span
 from motvec.corpus.cache.parts import Header, Part
-from motvec.corpus.losses import Losses
+from motvec.corpus.drop_log import DropLog
 from motvec.errors import FileError
 
 
 @dataclass
 class Extracted:
     records: int = 0
-    dropped: Losses = field(default_factory=Losses)
-    dropped_lines: Losses = field(default_factory=Losses)
+    dropped: DropLog = field(default_factory=DropLog)
+    dropped_lines: DropLog = field(default_factory=DropLog)
     damage: dict[str, str] = field(default_factory=dict)  # causes, by the key of their file
     parts: list[Part] = field(default_factory=list)
 
@@ -26,8 +26,8 @@ def gather(files: list[File], cache: Cache) -> Extracted:
         faults, cause = 0, None
         for header, part in _checked_parts(file, cache):
             result.records += header.records
-            result.dropped.update(Losses.from_json(header.dropped))
-            result.dropped_lines.update(Losses.from_json(header.dropped_lines))
+            result.dropped.update(DropLog.from_json(header.dropped))
+            result.dropped_lines.update(DropLog.from_json(header.dropped_lines))
             result.parts.append(part)
             faults, cause = (
                 faults + header.faults,

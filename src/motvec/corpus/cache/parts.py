@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
 from motvec.corpus.dedup.minhash import HASHES
+from motvec.corpus.drop_log import DropLog
 from motvec.corpus.filters.cleaning import clean
-from motvec.corpus.losses import Losses
 from motvec.corpus.records import Document, Dropped, Record, from_row, to_row
 from motvec.corpus.settings import CorpusSettings
 from motvec.files.atomic import atomic_write
@@ -96,7 +96,7 @@ class PartWriter:
     def __init__(self, source: str, settings: CorpusSettings) -> None:
         self.header = Header()
         self._source, self._settings = source, settings
-        self._dropped, self._dropped_lines = Losses(), Losses()
+        self._dropped, self._dropped_lines = DropLog(), DropLog()
         self._signed, self._hashes, self._rows = bytearray(), bytearray(), bytearray()
         self._lines: list[int] = []
 

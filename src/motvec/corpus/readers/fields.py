@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
-from motvec.text.spelling import bare
+from motvec.text.spelling import fold_accents
 
 # OSCAR's own files have `content` and `warc_headers`; Hugging Face's copies put those under `meta`.
 _TEXT = (
@@ -44,15 +44,15 @@ class Fields(NamedTuple):
 @lru_cache(256)
 def fields_among(keys: tuple[str, ...], text_field: TextField) -> Fields:
     """Case and accents do not count in a key. A dot leads into an object: `article.corps`."""
-    spelt = {bare(key.strip()): key for key in reversed(keys)}
+    spelt = {fold_accents(key.strip()): key for key in reversed(keys)}
 
     def places(names: Iterable[str]) -> list[_Place]:
         found: list[_Place] = []
         for name in names:
             outer, *inner = name.split(".")
-            if (key := name if name in keys else spelt.get(bare(name.strip()))) is not None:
+            if (key := name if name in keys else spelt.get(fold_accents(name.strip()))) is not None:
                 found.append((key,))
-            elif (key := spelt.get(bare(outer))) is not None:
+            elif (key := spelt.get(fold_accents(outer))) is not None:
                 found.append((key, *inner))
         return found
 

@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 
 from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.sources import list_inputs
-from motvec.errors import FileError, listed
+from motvec.errors import FileError, format_counts
 from motvec.evaluation.data.tables import Row, read_table
 from motvec.files.lines import read_text
 from motvec.files.paths import as_text
-from motvec.text.spelling import bare, loose
+from motvec.text.spelling import fold_accents, fold_case
 
 MIN_PER_CLASS = 5  # one for each fold
 
@@ -62,7 +62,7 @@ def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
         elif not (text := " ".join(example[0].split())) or not example[1]:
             dropped["no label" if text else "no text"] += 1
         else:
-            labels_of[text].append(spelling.setdefault(loose(example[1]), example[1]))
+            labels_of[text].append(spelling.setdefault(fold_case(example[1]), example[1]))
     kept = {}
     for text, labels in labels_of.items():
         if len(set(labels)) == 1:
@@ -72,7 +72,7 @@ def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
             dropped["conflicting labels"] += len(labels)
     sizes = Counter(kept.values())
     if len(sizes) < 2:
-        left_out = f" Left out: {listed(+dropped)}." if +dropped else ""
+        left_out = f" Left out: {format_counts(+dropped)}." if +dropped else ""
         cause = f"classifying needs two classes or more; found {len(sizes)}.{left_out}"
         raise FileError(path, cause)
     label, size = sizes.most_common()[-1]
@@ -133,12 +133,12 @@ def _columns(
 ) -> tuple[int, int, int, int]:
     """The first row of data, the number of columns, and the places of the text and the label."""
     wanted = [
-        [bare(text_column)] if text_column else _TEXT_NAMES,
-        [bare(label_column)] if label_column else _LABEL_NAMES,
+        [fold_accents(text_column)] if text_column else _TEXT_NAMES,
+        [fold_accents(label_column)] if label_column else _LABEL_NAMES,
     ]
 
     def places(fields: list[str]) -> list[int | None]:
-        names = [bare(field) for field in fields]
+        names = [fold_accents(field) for field in fields]
         return [next((names.index(n) for n in w if n in names), None) for w in wanted]
 
     for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header

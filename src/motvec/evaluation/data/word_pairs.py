@@ -8,7 +8,7 @@ from pathlib import Path
 from motvec.errors import FileError
 from motvec.evaluation.data.tables import Row, read_words
 from motvec.files.paths import last_name
-from motvec.text.spelling import bare
+from motvec.text.spelling import fold_accents
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,18}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _WORD_NAME = re.compile(r"(?:word|mot|terme?|w)[ _]?[12ab]")
@@ -45,7 +45,7 @@ def read_pairs(path: Path) -> Pairs:
 
 def _named_columns(rows: list[Row]) -> Columns | None:
     for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header
-        names = [bare(field).lstrip("# ") for field in fields]
+        names = [fold_accents(field).lstrip("# ") for field in fields]
         words = [column for column, name in enumerate(names) if _WORD_NAME.fullmatch(name)]
         scores = [column for column, name in enumerate(names) if _SCORE_NAME.fullmatch(name)]
         if len(words) == 2 and len(scores) == 1:

@@ -9,7 +9,7 @@ import numpy as np
 from motvec.errors import UnknownWordError
 from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.settings import RANDOM
-from motvec.text.spelling import loose
+from motvec.text.spelling import fold_case
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.contents import Floats
 from motvec.vectors.loading import Model, load_rows
@@ -53,7 +53,7 @@ def _wanted(words: set[str]) -> set[str]:
 def random_lexicon(words: Counter[str]) -> Lexicon:
     """Case is folded, which gives the baseline more examples of each word."""
     numbers: dict[str, int] = {}
-    rows = {word: numbers.setdefault(loose(word), len(numbers) + 1) for word in words}
+    rows = {word: numbers.setdefault(fold_case(word), len(numbers) + 1) for word in words}
     return Lexicon(rows, None, 1.0, 0.0)
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self, get_args
 
 from motvec.errors import MotvecError, require_whole
-from motvec.workers.pool import how_many
+from motvec.workers.pool import worker_count
 
 TaskName = Literal["cls", "pawsx", "xnli", "nsd"]
 Preset = Literal["cpu", "paper"]
@@ -137,7 +137,7 @@ class Plan:
             finetune=bool(finetune),
             runs=runs and int(runs),
             seed=int(seed),
-            threads=how_many("threads", threads),
+            threads=worker_count("threads", threads),
         )
 
     def settings(self, task: str) -> Settings:

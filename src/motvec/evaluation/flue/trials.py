@@ -18,7 +18,7 @@ from motvec.evaluation.flue.records import RecordFile
 from motvec.evaluation.flue.scores import Scored, scored
 from motvec.evaluation.flue.settings import TITLES, Plan
 from motvec.vectors.loading import Model
-from motvec.workers.pool import processes
+from motvec.workers.pool import process_pool
 
 _LOW_COVERAGE = 0.5
 _MOST_PROCESSES = 8  # each holds a PyTorch of its own
@@ -104,7 +104,7 @@ def _fits(jobs: Iterable[_Job], count: int, plan: Plan) -> Generator[Fit, None, 
     shown = (
         progress.task("Training", count, "networks") if size > 1 else nullcontext(lambda _: None)
     )
-    with processes(size) as pool, shown as advance:
+    with process_pool(size) as pool, shown as advance:
         for number, (title, done) in enumerate(pool.map(_work, jobs), 1):
             best = (100 * done.dev_accuracy, done.history.best_epoch)
             log.info("[%d/%d] %s: %.1f%% on dev, at epoch %d.", number, count, title, *best)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Contents, Floats, row_norms, slices
-from motvec.vectors.quantized import Compact
+from motvec.vectors.quantized import QuantizedMatrix
 
 Rows = NDArray[np.int64]
 
@@ -29,7 +29,7 @@ def merged(
     shares = np.where(is_new, 1, _shares(old, vocabulary, rows)).astype(np.float32)
     _, firsts = np.unique(targets, return_index=True)  # of several spellings, the most frequent
 
-    def moved(before: Floats | Compact, after: Floats) -> Floats:
+    def moved(before: Floats | QuantizedMatrix, after: Floats) -> Floats:
         matrix = np.zeros((len(words), before.shape[1]), np.float32)
         matrix[: len(before)] = before[:]
         for part in slices(len(firsts)):

@@ -23,11 +23,11 @@ from motvec.training.adapt.movement import most_moved
 from motvec.training.ids.encoding import Encoded
 from motvec.training.ids.interning import FIRST_WORD
 from motvec.training.memory import needed_bytes, require_bytes
-from motvec.training.presets import Given, given_options, scaled_epochs
-from motvec.training.runs import Means, Recipe, Run, produce
+from motvec.training.presets import Overrides, parse_options, scaled_epochs
+from motvec.training.runs import Recipe, Resources, Run, make_model
 from motvec.training.schedule import run_epochs
-from motvec.training.settings import Options, Settings
-from motvec.training.sources import Material, open_material
+from motvec.training.settings import TrainingOptions, TrainingSettings
+from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.training.word2vec.model import Network
 from motvec.vectors.contents import Contents
@@ -37,7 +37,7 @@ from motvec.vectors.queries import Vectors
 _OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
 # An output layer is of use only with the method that it was trained by.
 _OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
-_DEFAULTS: Given = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
+_DEFAULTS: Overrides = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
 _USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
 
 log = logging.getLogger(__name__)
@@ -45,25 +45,25 @@ log = logging.getLogger(__name__)
 
 def adapt(
     model: Vectors | AnyPath,
-    sources: Material,
+    sources: TextSources,
     output: AnyPath | None = None,
     *,
     threads: int | None = None,
     memory: float | None = None,
     checkpoint_every: float | None = None,
     overwrite: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[TrainingOptions],
 ) -> Vectors:
     """Go on training a model, or another tool's vectors, on more text, and give a new model.
 
     Its `info()["training"]["adaptation"]` lists the words that moved most.
     """
-    given, means = given_options(options), Means.of(threads, memory, checkpoint_every)
-    text, folder = open_material(sources), None if output is None else user_path(output)
-    return produce(adapting_recipe(model, given, folder), text, output, means, overwrite)
+    given, resources = parse_options(options), Resources.of(threads, memory, checkpoint_every)
+    text, folder = open_training_text(sources), None if output is None else user_path(output)
+    return make_model(adapting_recipe(model, given, folder), text, output, resources, overwrite)
 
 
-def adapting_recipe(model: Vectors | AnyPath, given: Given, output: Path | None) -> Recipe:
+def adapting_recipe(model: Vectors | AnyPath, given: Overrides, output: Path | None) -> Recipe:
     for name in _OF_THE_MODEL:
         if name in given:
             raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
@@ -88,14 +88,14 @@ def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
     return base, source_name(path)
 
 
-def _method_of(base: Contents) -> Given:
+def _method_of(base: Contents) -> Overrides:
     method = _DEFAULTS | {"dim": base.matrix.shape[1]}
     if base.training and base.outputs is not None:
         method |= {name: base.training["settings"][name] for name in _OF_THE_OUTPUTS}
     return method
 
 
-def _cutting_of(base: Contents) -> Given:
+def _cutting_of(base: Contents) -> Overrides:
     """Whether another tool kept case is told from its most frequent words."""
     if base.tokenizer is None:
         frequent = base.words[:5000]
@@ -104,9 +104,9 @@ def _cutting_of(base: Contents) -> Given:
     return {"tokenized": not is_french, "keep_case": is_french and not base.tokenizer.lowercase}
 
 
-def _settings(given: Given, words: int) -> Settings:
-    scaled: Given = {"epochs": max(2, scaled_epochs(words, 3, 20))}
-    return Settings(**scaled | given)
+def _settings(given: Overrides, words: int) -> TrainingSettings:
+    scaled: Overrides = {"epochs": max(2, scaled_epochs(words, 3, 20))}
+    return TrainingSettings(**scaled | given)
 
 
 def _fingerprint(base: Contents) -> str:
@@ -125,7 +125,7 @@ def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
         if rows.max() < 0:
             raise MotvecError("The model has none of this text's words. Use `motvec train`.")
         _require_room(old, vocabulary, run)
-        network = Network(encoded, vocabulary, settings, run.means.threads)
+        network = Network(encoded, vocabulary, settings, run.resources.threads)
         scale = _start(network, old, vocabulary, rows)
         if old.outputs is None:
             network.still_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
@@ -146,8 +146,10 @@ def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
     """The new model is a copy of the old one, made while the network is still there."""
     words, layers = len(vocabulary.words), 1 if old.outputs is None else 2
     copy = layers * (len(old.words) + words) * old.matrix[0].nbytes
-    needed = copy + needed_bytes(words, run.settings, run.means.threads)
-    require_bytes(needed, run.means.memory, "Adapting this model", lambda _: "Adapt a smaller one.")
+    needed = copy + needed_bytes(words, run.settings, run.resources.threads)
+    require_bytes(
+        needed, run.resources.memory, "Adapting this model", lambda _: "Adapt a smaller one."
+    )
 
 
 def _known_ids(base: Vectors, encoded: Encoded) -> Rows:

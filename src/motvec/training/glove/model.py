@@ -20,7 +20,7 @@ from motvec.training.ids.encoding import Encoded
 from motvec.training.jit.allocation import allocate, row_bytes
 from motvec.training.jit.simd import LANES, as_rows
 from motvec.training.schedule import Job
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Floats, slices
 
@@ -50,7 +50,7 @@ class Glove:
         self,
         encoded: Encoded,
         vocabulary: Vocabulary,
-        settings: Settings,
+        settings: TrainingSettings,
         threads: int,
         scratch: Path,
         memory: int,

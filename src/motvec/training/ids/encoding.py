@@ -38,7 +38,7 @@ from motvec.training.ids.numbering import Numbering, is_full
 from motvec.training.ids.segments import Renumbering, Segments
 from motvec.training.ids.spellings import Spellings
 from motvec.training.jit.compiling import compiled
-from motvec.training.sources import Text
+from motvec.training.sources import TrainingText
 from motvec.workers.pool import Pool, thread_pool
 
 VERSION = 2  # of the files below; raising it voids the cache
@@ -133,7 +133,9 @@ class Encoded:
 
 
 @contextmanager
-def encode(text: Text, tokenizer: Tokenizer, scratch: Path, threads: int = 1) -> Iterator[Encoded]:
+def encode(
+    text: TrainingText, tokenizer: Tokenizer, scratch: Path, threads: int = 1
+) -> Iterator[Encoded]:
     """Encode the text in its corpus's cache, unless it is there already, or else in `scratch`."""
     encoded = _cached(text, tokenizer, text.corpus, threads) if text.corpus else None
     if encoded is None:
@@ -166,7 +168,9 @@ def rewrite(
         yield rewritten
 
 
-def _cached(text: Text, tokenizer: Tokenizer, corpus: Corpus, threads: int) -> Encoded | None:
+def _cached(
+    text: TrainingText, tokenizer: Tokenizer, corpus: Corpus, threads: int
+) -> Encoded | None:
     cache = corpus.path / CACHE / "ids"
     edition = f"{VERSION}-{corpus._manifest['fingerprint']}"
     folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
@@ -208,7 +212,7 @@ def _sizes(folder: Path) -> list[int]:
     return [(folder / name).stat().st_size for name in (_IDS, _WORDS, _COUNTS, _CUTS)]
 
 
-def _write(text: Text, tokenizer: Tokenizer, folder: Path, threads: int) -> None:
+def _write(text: TrainingText, tokenizer: Tokenizer, folder: Path, threads: int) -> None:
     numbering, segments = Numbering(tokenizer), Segments(folder / _SEGMENTS)
     reserved = numbering.words.spellings(0)
 

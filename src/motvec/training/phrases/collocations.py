@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.function_words import BEFORE_VERBS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
-from motvec.text.spelling import loose
+from motvec.text.spelling import fold_case
 from motvec.training.ids.encoding import Encoded
 from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK, Ids
 from motvec.training.jit.compiling import compiled
@@ -100,7 +100,7 @@ class _Words:
         ids = ids[np.argsort(-encoded.counts[ids], kind="stable")]
         self._function_words: dict[str, list[int]] = {}  # several ids, where case is kept
         content = []
-        spellings = loose("\n".join(encoded.spell(ids))).split("\n") if len(ids) else []
+        spellings = fold_case("\n".join(encoded.spell(ids))).split("\n") if len(ids) else []
         frequent = set(spellings)
         for word, spelling in zip(ids.tolist(), spellings, strict=True):
             if spelling in FUNCTION_WORDS:

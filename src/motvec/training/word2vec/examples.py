@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from motvec.training.ids.interning import LINE_BREAK, Ids
 from motvec.training.jit.compiling import compiled, inlined
 from motvec.training.jit.rng import below, next_bits
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Tables
 
 BLOCK = 8  # neighbouring words that draw one width of window together
@@ -39,7 +39,7 @@ class Examples(NamedTuple):
 
 
 def draw_examples(
-    ids: Ids, tables: Tables, settings: Settings, random: np.random.Generator
+    ids: Ids, tables: Tables, settings: TrainingSettings, random: np.random.Generator
 ) -> Examples:
     """Shuffle the lines, subsample, and draw the windows and the noise."""
     margin = settings.window + 2 * BLOCK

@@ -13,7 +13,7 @@ from motvec.training.ids.interning import Ids
 from motvec.training.jit.allocation import allocate
 from motvec.training.jit.simd import LANES, as_rows
 from motvec.training.schedule import Job
-from motvec.training.settings import Settings
+from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.training.word2vec.cbow import train_cbow
 from motvec.training.word2vec.examples import BLOCK, Examples, draw_examples
@@ -53,7 +53,7 @@ class _Sheet(NamedTuple):
 
 class Network:
     def __init__(
-        self, encoded: Encoded, vocabulary: Vocabulary, settings: Settings, threads: int
+        self, encoded: Encoded, vocabulary: Vocabulary, settings: TrainingSettings, threads: int
     ) -> None:
         self._encoded, self._vocabulary, self._settings = encoded, vocabulary, settings
         self.threads = min(threads, len(encoded.spans))

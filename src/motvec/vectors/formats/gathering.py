@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from motvec.errors import FileError
-from motvec.text.spelling import loose
+from motvec.text.spelling import fold_case
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.contents import Contents, Floats, row_norms
 
@@ -69,4 +69,4 @@ def _sought(wanted: Iterable[str]) -> set[str]:
 
 def _outlines(words: list[str]) -> list[str]:
     """Each word's letters and digits: all the forms that a lookup takes for one have the same."""
-    return _NOT_LETTER.sub("", loose("\n".join(words))).split("\n")
+    return _NOT_LETTER.sub("", fold_case("\n".join(words))).split("\n")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from motvec.errors import listed
+from motvec.errors import format_counts
 
 _ABOUT = ("description", "source", "credit", "licence")
 
@@ -27,14 +27,14 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
         rows["Sources"] = ", ".join(training["sources"])
         rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
         if training["dropped_words"]:
-            rows["Left out"] = listed(training["dropped_words"])
+            rows["Left out"] = format_counts(training["dropped_words"])
         rows["Settings"] = _in_words(training["settings"])
         if adaptation := training["adaptation"]:
             rows["New words"] = f"{adaptation['new_words']:,}"
             rows["Adapted from"] = _ancestry(adaptation)
         rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
     if info["repairs"]:
-        rows["Mended on reading"] = listed(info["repairs"])
+        rows["Mended on reading"] = format_counts(info["repairs"])
     return rows
 
 

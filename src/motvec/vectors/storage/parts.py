@@ -18,7 +18,7 @@ from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.contents import Contents, slices
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.ngrams import MAX_BUCKETS, MAX_LENGTH, Ngrams
-from motvec.vectors.quantized import Compact
+from motvec.vectors.quantized import QuantizedMatrix
 from motvec.vectors.storage.card import card
 
 CARD = "card.md"
@@ -102,8 +102,8 @@ def parts_of(contents: Contents) -> dict[str, Part | None]:
     }
 
 
-def _as_stored(matrix: NDArray[Any] | Compact) -> tuple[NDArray[Any], NDArray[Any] | None]:
-    return (matrix.values, matrix.scales) if isinstance(matrix, Compact) else (matrix, None)
+def _as_stored(matrix: NDArray[Any] | QuantizedMatrix) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    return (matrix.values, matrix.scales) if isinstance(matrix, QuantizedMatrix) else (matrix, None)
 
 
 def _listed(rows: NDArray[np.int32]) -> tuple[NDArray[np.int32] | None, NDArray[np.int32]]:
@@ -204,14 +204,14 @@ class _Reader(NamedTuple):
 
     def matrix(
         self, name: str, scales_name: str, shape: tuple[int, int], dtype: str
-    ) -> NDArray[np.float32] | Compact:
+    ) -> NDArray[np.float32] | QuantizedMatrix:
         if dtype not in get_args(Dtype):
             raise FileError(self.path, f"this model has numbers of type {dtype!r}. Upgrade motvec.")
         if 0 in shape:
             raise ValueError(f"{name} is empty")
         values = self.array(name, dtype, shape)
         scales = self.array(scales_name, "<f4", shape[:1]) if dtype == "int8" else None
-        return values if dtype == "float32" else Compact(values, scales)
+        return values if dtype == "float32" else QuantizedMatrix(values, scales)
 
     def array(self, name: str, dtype: str, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
         place = self.place(name)

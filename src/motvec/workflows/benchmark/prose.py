@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from motvec.errors import listed
+from motvec.errors import format_counts
 from motvec.evaluation.flue.settings import ANALOGY
 from motvec.evaluation.statistics import LEVEL, RESAMPLES
 from motvec.version import __version__
@@ -71,7 +71,7 @@ def notes_on(task: str, rows: list[Result], results: Result) -> list[str]:
             f"A run reads {settings['epoch_size'] * settings['epochs']:,} examples in all."
         )
     if dropped := sum((Counter(subset.get("dropped")) for subset in rows), Counter[str]()):
-        notes.append(f"Left out: {listed(dropped)}.")
+        notes.append(f"Left out: {format_counts(dropped)}.")
     if len(rows) > 1:
         margin = 50 * (row["interval"][1] - row["interval"][0])
         notes.append(f"Intervals and tests are of the mean; one domain's is about ±{margin:.0f}.")

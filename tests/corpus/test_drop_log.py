@@ -1,7 +1,7 @@
 import random
 
 from archives_made import ENGLISH, SENTENCES, page, response
-from motvec.corpus.losses import SAMPLE_CHARACTERS, SAMPLES, Losses
+from motvec.corpus.drop_log import SAMPLE_CHARACTERS, SAMPLES, DropLog
 from motvec.corpus.records import Drop
 
 
@@ -26,15 +26,15 @@ def test_the_samples_show_each_reason_masked_and_harmless(corpus_of):
 
 def test_a_sample_is_bounded_and_the_same_however_the_work_was_shared():
     texts = [f"Texte numéro {number}. " * 50 for number in range(200)]
-    whole, merged = Losses(), Losses()
+    whole, merged = DropLog(), DropLog()
     for text in texts:
         whole.add(Drop.REPETITIVE, "a.txt", text)
     random.Random(0).shuffle(texts)
     for start in range(0, 200, 40):
-        share = Losses()
+        share = DropLog()
         for text in texts[start : start + 40]:
             share.add(Drop.REPETITIVE, "a.txt", text)
-        merged.update(Losses.from_json(share.to_json()))
+        merged.update(DropLog.from_json(share.to_json()))
     assert merged.to_json() == whole.to_json()
     count, samples = whole.to_json()["repetitive"]
     assert (count, [len(text) for *_, text in samples]) == (200, [SAMPLE_CHARACTERS] * SAMPLES)

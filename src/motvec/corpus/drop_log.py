@@ -21,7 +21,7 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
 @dataclass
-class Losses:
+class DropLog:
     """A sample is the distinct texts with the least hashes, however the work was shared out."""
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -33,7 +33,7 @@ class Losses:
         key = where + text if reason in _KNOWN_BY_PLACE or not text.strip() else text
         self._offer(reason, xxh3_64_intdigest(key.encode(errors="replace")), (where, text))
 
-    def update(self, other: "Losses") -> None:
+    def update(self, other: "DropLog") -> None:
         self.counts.update(other.counts)
         for reason, samples in other.samples.items():
             for rank, sample in samples.items():
@@ -50,7 +50,7 @@ class Losses:
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Losses":
+    def from_json(cls, stored: dict[str, Any]) -> "DropLog":
         return cls(
             Counter({reason: count for reason, (count, _) in stored.items()}),
             {
