@@ -29,6 +29,7 @@ from motvec.cli.commands import (
     similarity,
     train,
 )
+from motvec.cli.flags.groups import expand_groups
 from motvec.cli.status import reporting, tell
 from motvec.errors import MotvecError
 from motvec.version import __version__
@@ -64,7 +65,8 @@ for command in (
     pack.pack,
     download.download,
 ):
-    app.command(short_help=str(command.__doc__).partition("\n")[0])(command)  # whole, and not cut
+    summary = str(command.__doc__).partition("\n")[0]  # Typer would cut a long one
+    app.command(short_help=summary)(expand_groups(command))
 
 
 def _show_version(asked: bool) -> None:

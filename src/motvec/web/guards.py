@@ -28,7 +28,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Guard:
-    """Overrides `hosts`, answers to no other name, so that a site cannot point its own at us."""
+    """Given `hosts`, answers to no other name, so that a site cannot point its own at us."""
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str] | None) -> None:
         self._app = app

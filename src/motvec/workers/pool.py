@@ -1,4 +1,4 @@
-"""Work spread over threads or process_pool, with a bounded amount in flight."""
+"""Work spread over threads or processes, with a bounded amount in flight."""
 
 import os
 import signal

@@ -3,18 +3,18 @@ from typing import Annotated
 from typer import Argument
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.views import query_used, show_neighbours
 from motvec.vectors.defaults import TOP
 
 
 def analogy(
-    model: common.Model,
+    model: flags.Model,
     a: Annotated[str, Argument(metavar="A")],
     b: Annotated[str, Argument(metavar="B")],
     c: Annotated[str, Argument(metavar="C")],
-    top: common.Top = TOP,
-    json: common.Json = False,
+    top: flags.Top = TOP,
+    json: flags.Json = False,
 ) -> None:
     """Complete an analogy: A is to B as C is to what?
 

@@ -4,18 +4,19 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import motvec
-from motvec.cli.flags import common, evaluate, flue
+from motvec.cli import flags
+from motvec.cli.flags.evaluate import Restrict
+from motvec.cli.flags.flue import FlueFlags
 from motvec.cli.output import show, show_json, show_table
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.flue.settings import PRESET, SEED, TITLES
+from motvec.evaluation.flue.settings import TITLES
 
 
 def benchmark(
     models: Annotated[
         list[str], Argument(metavar="MODEL...", help="Any models, and `random` for the baseline.")
     ],
-    output: common.OutputFolder,
-    data: flue.Data = None,
+    output: flags.OutputFolder,
     tasks: Annotated[
         str | None, Option(metavar="LIST", help=f"Of {','.join(TITLES)}.", show_default="all")
     ] = None,
@@ -23,14 +24,11 @@ def benchmark(
         Path | None,
         Option(metavar="FILE", help="Analogy questions.", show_default="those under --data"),
     ] = None,
-    restrict: evaluate.Restrict = RESTRICT,
-    preset: flue.Preset = PRESET,
-    finetune: flue.Finetune = False,
-    runs: flue.Runs = None,
-    seed: flue.Seed = SEED,
-    threads: common.Threads = None,
-    overwrite: common.AmongOthers = False,
-    json: common.Json = False,
+    restrict: Restrict = RESTRICT,
+    *,
+    flue: FlueFlags,
+    overwrite: flags.AmongOthers = False,
+    json: flags.Json = False,
 ) -> None:
     """Compare models on analogies and FLUE's tasks, and write the paper's tables for them.
 
@@ -40,16 +38,11 @@ def benchmark(
     results = motvec.benchmark(
         models,
         output,
-        data=data,
         tasks=tasks,
         analogy=analogy,
         restrict=restrict,
-        preset=preset,
-        finetune=finetune,
-        runs=runs,
-        seed=seed,
-        threads=threads,
         overwrite=overwrite,
+        **flue,
     )
     if json:
         show_json(results)

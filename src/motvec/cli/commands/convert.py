@@ -4,14 +4,14 @@ from typing import Annotated
 from typer import Option
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.output import show_json
 from motvec.cli.status import tell
 from motvec.vectors.defaults import Format
 
 
 def convert(
-    model: common.Model,
+    model: flags.Model,
     output: Annotated[
         Path,
         Option(
@@ -22,8 +22,8 @@ def convert(
         ),
     ],
     format: Annotated[Format, Option(help="`motvec` and `projector` make a folder.")],
-    overwrite: common.Overwrite = False,
-    json: common.Json = False,
+    overwrite: flags.Overwrite = False,
+    json: flags.Json = False,
 ) -> None:
     """Write a model in another format.
 

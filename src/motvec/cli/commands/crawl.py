@@ -1,38 +1,27 @@
 from typing import Annotated
 
-from typer import Argument, Context
+from typer import Argument
 
 import motvec
-from motvec.cli.flags import common, crawl
+from motvec.cli import flags
+from motvec.cli.flags.crawl import CrawlFlags
 from motvec.cli.output import show_json
 from motvec.cli.views import show_crawl
-from motvec.crawler.settings import CrawlOptions
 
 
 def crawl(
-    context: Context,
-    output: common.OutputFolder,
+    output: flags.OutputFolder,
     urls: Annotated[
         list[str] | None, Argument(metavar="[URL]...", help="Addresses, or bare domains.")
     ] = None,
-    seeds: crawl.Seeds = None,
-    scope: crawl.Scope = None,
-    max_pages: crawl.MaxPages = None,
-    delay: crawl.Delay = None,
-    contact: crawl.Contact = None,
-    hosts: crawl.Hosts = None,
-    max_host_pages: crawl.MaxHostPages = None,
-    max_depth: crawl.MaxDepth = None,
-    patience: crawl.Patience = None,
-    timeout: crawl.Timeout = None,
-    archive_size: crawl.ArchiveSize = None,
-    overwrite: common.AmongOthers = False,
-    json: common.Json = False,
+    *,
+    crawling: CrawlFlags,
+    overwrite: flags.AmongOthers = False,
+    json: flags.Json = False,
 ) -> None:
     """Crawl websites politely, into WARC files.
 
     Run again, after Ctrl-C or a kill too, it goes on where it stopped.
     """
-    options = common.chosen(context, CrawlOptions)
-    made = motvec.crawl(urls or (), output, seeds=seeds, overwrite=overwrite, **options)
+    made = motvec.crawl(urls or (), output, overwrite=overwrite, **crawling)
     (show_json if json else show_crawl)(made.summary)

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.output import show, show_json, show_table
 from motvec.errors import MotvecError
 
@@ -22,7 +22,7 @@ def download(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace what is in the cache under that name.")
     ] = False,
-    json: common.Json = False,
+    json: flags.Json = False,
 ) -> None:
     """Fetch evaluation sets, public vectors or a packed model.
 

@@ -3,10 +3,11 @@ from typing import Annotated, Any
 from typer import Argument
 
 import motvec
-from motvec.cli.flags import common, flue
+from motvec.cli import flags
+from motvec.cli.flags.flue import FlueFlags
 from motvec.cli.output import show, show_json, show_table
 from motvec.errors import format_counts
-from motvec.evaluation.flue.settings import PRESET, SEED, TITLES, TaskName
+from motvec.evaluation.flue.settings import TITLES, TaskName
 
 Result = dict[str, Any]
 
@@ -16,29 +17,15 @@ def flue(
     model: Annotated[
         str, Argument(metavar="MODEL", help="Any model, or `random` for the paper's baseline.")
     ],
-    data: flue.Data = None,
-    preset: flue.Preset = PRESET,
-    finetune: flue.Finetune = False,
-    runs: flue.Runs = None,
-    seed: flue.Seed = SEED,
-    threads: common.Threads = None,
-    json: common.Json = False,
+    training: FlueFlags,
+    json: flags.Json = False,
 ) -> None:
     """Score a model on a FLUE task, by training the paper's network on its vectors.
 
     The tasks are sentiment (cls), paraphrases (pawsx), inference (xnli) and noun senses (nsd).
     If it is stopped, the same command goes on from where it was.
     """
-    scores = motvec.flue(
-        task,
-        model,
-        data=data,
-        preset=preset,
-        finetune=finetune,
-        runs=runs,
-        seed=seed,
-        threads=threads,
-    )
+    scores = motvec.flue(task, model, **training)
     (show_json if json else _show)(scores)
 
 

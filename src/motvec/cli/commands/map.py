@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.output import show_json, show_table
 from motvec.cli.views import query_used
 from motvec.vectors.answers import of_map
@@ -13,7 +13,7 @@ from motvec.vectors.defaults import MAP_CLUSTERS, MAP_TOP, MAX_MAP_CLUSTERS, MAX
 
 
 def map(
-    model: common.Model,
+    model: flags.Model,
     word: Annotated[str, Argument(metavar="WORD")],
     output: Annotated[
         Path | None,
@@ -26,7 +26,7 @@ def map(
         int | None,
         Option(metavar="K", help=f"Up to {MAX_MAP_CLUSTERS}.", show_default=str(MAP_CLUSTERS)),
     ] = None,
-    json: common.Json = False,
+    json: flags.Json = False,
 ) -> None:
     """Draw a word's neighbours, placed by t-SNE and clustered by k-means.
 

@@ -4,14 +4,14 @@ from typing import Annotated
 from typer import Option
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.output import show, show_json
 from motvec.cli.status import tell
 from motvec.files.paths import user_path
 
 
 def pack(
-    model: common.Model,
+    model: flags.Model,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Such as droit.motvec.")],
     description: Annotated[
         str | None, Option(metavar="TEXT", help="What the model is, for its card.")
@@ -23,7 +23,7 @@ def pack(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that is not a pack.")
     ] = False,
-    json: common.Json = False,
+    json: flags.Json = False,
 ) -> None:
     """Make one file to publish, with its card, and print its SHA-256 digest.
 

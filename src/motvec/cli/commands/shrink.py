@@ -1,19 +1,18 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
 import motvec
-from motvec.cli.flags import common, evaluate
+from motvec.cli import flags
+from motvec.cli.flags.evaluate import EvaluationFlags
 from motvec.cli.output import show, show_json, show_table
 from motvec.cli.views import show_scores
-from motvec.evaluation.defaults import RESTRICT
 from motvec.vectors.defaults import Dtype
 
 
 def shrink(
-    context: Context,
-    model: common.Model,
+    model: flags.Model,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to make.")],
     words: Annotated[
         int | None,
@@ -29,14 +28,10 @@ def shrink(
             metavar="N", help="Keep this many n-gram vectors.", show_default="a fifth of --words"
         ),
     ] = None,
-    analogy: evaluate.Analogy = None,
-    pairs: evaluate.Pairs = None,
-    classify: evaluate.Classify = None,
-    text_column: evaluate.TextColumn = None,
-    label_column: evaluate.LabelColumn = None,
-    restrict: evaluate.Restrict = RESTRICT,
-    overwrite: common.Overwrite = False,
-    json: common.Json = False,
+    *,
+    evaluation: EvaluationFlags,
+    overwrite: flags.Overwrite = False,
+    json: flags.Json = False,
 ) -> None:
     """Make a model smaller, and give its size and scores before and after.
 
@@ -50,7 +45,7 @@ def shrink(
         dtype=dtype,
         ngram_rows=ngram_rows,
         overwrite=overwrite,
-        **evaluate.chosen(context),
+        **evaluation,
     )
     (show_json if json else _show_report)(report)
 

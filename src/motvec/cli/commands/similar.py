@@ -3,16 +3,16 @@ from typing import Annotated
 from typer import Argument
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.views import query_used, show_neighbours
 from motvec.vectors.defaults import TOP
 
 
 def similar(
-    model: common.Model,
+    model: flags.Model,
     word: Annotated[str, Argument(metavar="WORD")],
-    top: common.Top = TOP,
-    json: common.Json = False,
+    top: flags.Top = TOP,
+    json: flags.Json = False,
 ) -> None:
     """List the words nearest to a word."""
     vectors = motvec.load(model)

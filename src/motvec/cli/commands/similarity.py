@@ -3,16 +3,16 @@ from typing import Annotated
 from typer import Argument
 
 import motvec
-from motvec.cli.flags import common
+from motvec.cli import flags
 from motvec.cli.output import show, show_json
 from motvec.cli.views import query_used
 
 
 def similarity(
-    model: common.Model,
+    model: flags.Model,
     a: Annotated[str, Argument(metavar="A")],
     b: Annotated[str, Argument(metavar="B")],
-    json: common.Json = False,
+    json: flags.Json = False,
 ) -> None:
     """Give the cosine of two words, from -1 to 1."""
     vectors = motvec.load(model)

@@ -1,1 +1,25 @@
-"""The flags that several commands share, in a group for each stage."""
+"""Arguments and flags that commands of several stages share. Each stage's own are in a module."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+# Paths are taken as text and checked by the library, whose messages say what to do.
+Model = Annotated[
+    str,
+    Argument(metavar="MODEL", help="A model folder or pack, a vector file, or a download's name."),
+]
+OutputFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a finished model, or write among other files.")
+]
+AmongOthers = Annotated[
+    bool, Option("--overwrite", help="Write in a folder that holds other files.")
+]
+Top = Annotated[int, Option(metavar="N", help="How many words to give.")]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="Threads that train.", show_default="all cores")
+]
+KeepCase = Annotated[bool, Option("--keep-case", help="Keep Paris and paris apart.")]
