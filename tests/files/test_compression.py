@@ -45,3 +45,9 @@ def test_what_comes_before_a_cut_is_read_and_the_cut_is_reported(tmp_path, suffi
         found = stream.read()
     assert len(found) > 800_000
     assert content.startswith(found)
+
+
+def test_zeros_after_a_gzip_member_are_padding(tmp_path):
+    path = write(tmp_path / "texte.gz", TEXT.encode())
+    path.write_bytes((path.read_bytes() + bytes(10_000)) * 2)
+    assert read_text(path) == TEXT * 2

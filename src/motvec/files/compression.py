@@ -1,24 +1,37 @@
 """Files as streams of bytes, whose compression is known by their content."""
 
-import gzip
 import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from xopen import xopen
-
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
+from motvec.files.deflate import GZIP_MAGIC, inflate_members
 from motvec.progress import Advance
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 HEAD_BYTES = 1 << 20
 
+_BLOCK_BYTES = 1 << 16
+_OTHER_MAGIC = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")  # bzip2, xz and zstd
 _HARMLESS_BYTES = 1 << 23  # any file may expand to this
 _MAX_RATIO = 100  # real vectors compress 1 to 4 times, and text 3 to 10
+
+
+def _blocks(file: io.BufferedReader) -> Iterator[bytes]:
+    magic = file.peek(8)
+    if magic.startswith(GZIP_MAGIC):
+        return inflate_members(file)
+    if magic.startswith(_OTHER_MAGIC):
+        from xopen import xopen  # plain and gzip files are read with NumPy alone installed
+
+        cast(io.FileIO, file.raw).name = ""  # or xopen would trust the name over the content
+        file = cast(io.BufferedReader, xopen(file, "rb", threads=0))
+    return iter(partial(file.read1, _BLOCK_BYTES), b"")
 
 
 class _Decompressed(io.RawIOBase):
@@ -26,37 +39,39 @@ class _Decompressed(io.RawIOBase):
 
     def __init__(self, file: io.BufferedReader, advance: Advance | None, is_bounded: bool) -> None:
         self._file, self._path = file, Path(file.name)
-        cast(io.FileIO, file.raw).name = ""  # or xopen would trust the name over the content
-        # xopen's faster gzip throws away all that it had decompressed when it meets a cut.
-        is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-        stream = gzip.GzipFile(fileobj=file) if is_gzip else xopen(file, "rb", threads=0)
-        self._stream = cast(io.BufferedIOBase, stream)
+        self._blocks, self._unread = _blocks(file), memoryview(b"")
         self._advance = advance
         self._is_bounded = is_bounded
-        self._position = self._given = 0
+        self._stored_bytes = self._expanded_bytes = 0
         self.fault: str | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if self.fault:
-            return 0
+        if not (self._unread or self.fault):
+            self._unread = memoryview(self._next_block())
+        size = min(len(buffer), len(self._unread))
+        buffer[:size], self._unread = self._unread[:size], self._unread[size:]
+        return size
+
+    def _next_block(self) -> bytes:
+        block = b""
         try:
-            size = self._stream.readinto1(buffer)
+            block = next(self._blocks, b"")
         except EOFError:
             self.fault = "the compressed data is cut short"
-            return 0
-        except Exception as error:  # each decompressor has a family of its own
+        except Exception as error:  # each decompressor has its own exceptions
+            if isinstance(error, OSError) and error.errno:  # the disk's fault, which may pass
+                raise
             self.fault = f"the compressed data is damaged ({error})"
-            return 0
-        before, self._position = self._position, self._file.tell()
+        before, self._stored_bytes = self._stored_bytes, self._file.tell()
         if self._advance:
-            self._advance(self._position - before)
-        self._given += size
+            self._advance(self._stored_bytes - before)
+        self._expanded_bytes += len(block)
         if self._is_bounded:
-            refuse_bomb(self._path, self._position, self._given)
-        return size
+            refuse_bomb(self._path, self._stored_bytes, self._expanded_bytes)
+        return block
 
 
 def is_bomb(stored_bytes: int, expanded_bytes: int) -> bool:
@@ -88,7 +103,7 @@ def open_bytes(
         raw = _Decompressed(file, advance, is_bounded)
         detail = "Copy or download it again."
         try:
-            yield io.BufferedReader(raw, 1 << 16)
+            yield io.BufferedReader(raw, _BLOCK_BYTES)
         except FileError as error:
             if raw.fault is None:
                 raise
@@ -114,6 +129,8 @@ def create(path: Path) -> Iterator[BinaryIO]:
     """Write a file atomically, compressed if its name ends in .gz, .bz2, .xz or .zst."""
     with atomic_write(path) as file:
         if path.suffix in COMPRESSED_SUFFIXES:
+            from xopen import xopen
+
             with xopen(file, "wb", threads=0, format=path.suffix[1:]) as compressed:
                 yield compressed
         else:

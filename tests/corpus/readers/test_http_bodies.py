@@ -7,7 +7,7 @@ import pytest
 from archives_made import HTML, SENTENCES, page, response
 from motvec.corpus.readers.http_bodies import unpack
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
-from motvec.files.compressors import zstd
+from motvec.files.zstandard import zstd
 
 PAGE = page(*SENTENCES)
 PACKERS = [

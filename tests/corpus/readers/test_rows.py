@@ -12,7 +12,7 @@ from archives_made import ENGLISH, SENTENCES, prose
 from documents_made import as_parquet
 from motvec.corpus.readers import rows
 from motvec.files import delimited
-from motvec.files.compressors import zstd
+from motvec.files.zstandard import zstd
 
 URL, DATE = "https://exemple.fr/", "2024-03-12T08:00:00Z"
 HEADERS = {"warc-target-uri": URL, "warc-date": DATE}

@@ -5,7 +5,7 @@ import lzma
 import pytest
 
 from archives_made import ENGLISH, SENTENCES, page, prose
-from motvec.files.compressors import zstd
+from motvec.files.zstandard import zstd
 
 TEXT = "{}\n{}\n\n{}\n".format(*SENTENCES)
 DOCUMENTS = ["\n".join(SENTENCES[:2]), SENTENCES[2]]

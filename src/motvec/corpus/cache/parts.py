@@ -21,7 +21,7 @@ from motvec.corpus.filters.cleaning import clean
 from motvec.corpus.records import Document, Dropped, Record, from_row, to_row
 from motvec.corpus.settings import CorpusSettings
 from motvec.files.atomic import atomic_write
-from motvec.files.compressors import zstd
+from motvec.files.zstandard import zstd
 
 # `text` is a hash, which tells an exact copy from a near one.
 SIGNED = np.dtype([("document", "<u8"), ("text", "<u8"), ("signature", "<u2", HASHES)])

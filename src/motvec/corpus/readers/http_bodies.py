@@ -2,27 +2,20 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 
 import brotlicffi
 
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
-from motvec.files.compressors import ZlibError, zlib, zstd
+from motvec.files.deflate import GZIP_MAGIC, RAW, ZLIB, ZlibError, inflate_bytes
+from motvec.files.zstandard import zstd
 
 _LIMIT = MAX_BODY_BYTES + 1
-
-
-def _zlib(body: bytes) -> bytes:
-    return zlib.decompressobj(32 + zlib.MAX_WBITS).decompress(body, _LIMIT)  # gzip's header too
-
-
-# These two have no signature and no checksum: only a proper end tells them from plain text.
-def _raw_deflate(body: bytes) -> bytes:
-    decoder = zlib.decompressobj(-zlib.MAX_WBITS)
-    plain = decoder.decompress(body, _LIMIT)
-    return plain if decoder.eof or len(plain) == _LIMIT else b""
+_inflate = partial(inflate_bytes, limit=_LIMIT)
 
 
 def _brotli(body: bytes) -> bytes:
+    """It has no signature and no checksum: only a proper end tells it from plain text."""
     decoder = brotlicffi.Decompressor()
     plain = bytes(decoder.process(body, output_buffer_limit=_LIMIT))
     return plain if decoder.is_finished() or len(plain) >= _LIMIT else b""
@@ -32,9 +25,12 @@ def _zstd(body: bytes) -> bytes:
     return zstd.ZstdFile(io.BytesIO(body)).read(_LIMIT)
 
 
-_BY_MAGIC = {b"\x1f\x8b": _zlib, b"\x28\xb5\x2f\xfd": _zstd}
+_BY_MAGIC: dict[bytes, Callable[[bytes], bytes]] = {
+    GZIP_MAGIC: _inflate,
+    b"\x28\xb5\x2f\xfd": _zstd,
+}
 _BY_HEADER: dict[str, list[Callable[[bytes], bytes]]] = {
-    "deflate": [_zlib, _raw_deflate],
+    "deflate": [partial(_inflate, wbits=ZLIB), partial(_inflate, wbits=RAW)],
     "br": [_brotli],
 }
 

@@ -4,20 +4,20 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
 
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.errors import FileError
 from motvec.files.compression import is_bomb
-from motvec.files.compressors import ZlibError, zlib
+from motvec.files.deflate import ZLIB, ZlibError, inflate
 from motvec.text.function_words import FUNCTION_WORDS
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, and a cluster's workers may have threads
 _DEFLATED = re.compile(rb"stream\r?\n(?=x)")  # zlib's header begins with that byte
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _DICTIONARY_BYTES = 2048  # looked at before a stream
-_STEP = 1 << 13  # bytes inflated at a time, which give 8 MiB at most
 _BROKEN_WORD = re.compile(r"\b(\w+)[\x02\ufffe]\s*(\w+)")  # PDFium marks a hyphen at a line's end
 _COMPOUND = re.compile(r"\b\w+-\w+")
 _AFTER_A_HYPHEN = re.compile(r"t|ils?|elles?|on|[nv]ous|là|mêmes?")
@@ -55,12 +55,10 @@ def _expansions(content: bytes) -> Iterator[int]:
         before = content[max(0, stream.start() - _DICTIONARY_BYTES) : stream.start()]
         if _PICTURE.search(before.rpartition(b" obj")[2]):
             continue
-        inflater = zlib.decompressobj()
-        with suppress(ZlibError):  # damage is for PDFium to judge
-            for start in range(stream.end(), len(content), _STEP):
-                yield len(inflater.decompress(content[start : start + _STEP]))
-                if inflater.eof:
-                    break
+        file = BytesIO(content)  # shares the bytes
+        file.seek(stream.end())
+        with suppress(ZlibError, EOFError):  # damage is for PDFium to judge
+            yield from map(len, inflate(file, ZLIB))
 
 
 def _reflowed(pages: list[str]) -> str:

@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from motvec.corpus.records import MAX_BODY_BYTES
 from motvec.errors import FileError
 from motvec.files.compression import is_bomb, open_bytes
-from motvec.files.compressors import ZlibError, zlib
+from motvec.files.deflate import ZlibError, inflate, inflate_bytes
 from motvec.progress import Advance
 
 _MAX_HEADER = 1 << 16
@@ -222,18 +222,12 @@ def _member(file: BinaryIO) -> _Window:
 
 
 def _inflated(file: BinaryIO) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
     start, size = file.tell(), 0
-    while not inflater.eof:
-        stored = inflater.unconsumed_tail or file.read(_BLOCK // 4)
-        plain = inflater.decompress(stored, 16 * _BLOCK)
-        if not (stored or plain or inflater.eof):
-            raise EOFError
-        size += len(plain)  # up to the limit, a record may compress as well as it likes
+    for block in inflate(file):
+        size += len(block)  # up to the limit, a record may compress as well as it likes
         if size > 2 * _MAX_RECORD and is_bomb(file.tell() - start, size):
             raise _BombError
-        yield plain
-    file.seek(-len(inflater.unused_data), os.SEEK_CUR)
+        yield block
 
 
 def _next_member(file: BinaryIO, start: int, stop: int) -> int | None:
@@ -241,9 +235,8 @@ def _next_member(file: BinaryIO, start: int, stop: int) -> int | None:
     file.seek(start)
     data = file.read(stop - start + _MAX_HEADER)
     for magic in _MEMBER.finditer(data, 0, stop - start + 2):
-        inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
         try:
-            head = inflater.decompress(data[magic.start() : magic.start() + _MAX_HEADER], 1 << 12)
+            head = inflate_bytes(data[magic.start() : magic.start() + _MAX_HEADER], 1 << 12)
         except ZlibError:
             continue
         if _START.match(head):
