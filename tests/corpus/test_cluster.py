@@ -16,6 +16,7 @@ from motvec import extras
 from motvec.corpus import shards
 from motvec.corpus.cache import extraction
 from motvec.corpus.dedup import shuffling
+from motvec.files.folders import read_manifest
 from motvec.workers import cluster
 
 
@@ -83,7 +84,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_corpus(client, tmp_path, 
     assert done < len(list(extracts.iterdir())) / 2
     assert local.summary["dropped"] == {"near duplicate": 100, "duplicate": 100}
     assert len(local.shards) > 2
-    assert on_dask._manifest == local._manifest
+    assert read_manifest(on_dask.path, "corpus") == read_manifest(local.path, "corpus")
     assert [path.read_bytes() for path in [*on_dask.shards, on_dask.samples]] == [
         path.read_bytes() for path in [*local.shards, local.samples]
     ]

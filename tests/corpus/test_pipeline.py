@@ -9,6 +9,7 @@ import motvec
 from archives_made import ENGLISH, SENTENCES, page, response
 from motvec.corpus import pipeline, shards
 from motvec.corpus.cache import extraction, jobs
+from motvec.files.folders import read_manifest
 
 
 @pytest.fixture
@@ -211,7 +212,7 @@ def test_a_setting_redoes_only_the_inputs_that_it_bears_on(
     assert sorted(extracted) == redone
     assert stored(corpus) == stored(motvec.build_corpus(sources, tmp_path / "fresh", **options))
     [(name, value)] = options.items()
-    assert corpus._manifest["settings"][name] in (value, [value])
+    assert read_manifest(corpus.path, "corpus")["settings"][name] in (value, [value])
 
 
 @pytest.mark.parametrize(

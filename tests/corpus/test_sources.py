@@ -4,7 +4,7 @@ import pytest
 
 import motvec
 from archives_made import SENTENCES, page, prose, response
-from motvec.corpus.sources import as_paths, list_inputs
+from motvec.corpus.sources import list_inputs, resolve_sources
 from motvec.files import folders
 
 
@@ -15,7 +15,7 @@ def test_each_file_is_listed_once_and_in_order(tmp_path):
         (site / name).touch()
     (site / "b/retour").symlink_to(site)
     (site / "lien.txt").symlink_to(site / "a.txt")
-    listing = list_inputs([site, site / "c.txt"])
+    listing = list_inputs(resolve_sources([site, site / "c.txt"]))
     assert [item.name for item in listing.inputs] == ["site/a.txt", "site/b/été.txt", "site/c.txt"]
     assert listing.skipped == {"hidden": 1}
 
@@ -30,7 +30,7 @@ def test_each_file_is_listed_once_and_in_order(tmp_path):
 )
 def test_sources_that_do_not_exist(sources, message):
     with pytest.raises(motvec.MotvecError, match=message):
-        as_paths(sources)
+        resolve_sources(sources)
 
 
 def test_a_folder_that_cannot_be_read_is_reported_and_the_rest_is_kept(tmp_path, monkeypatch):
@@ -58,7 +58,7 @@ def test_a_running_crawl_stands_for_its_closed_archives(tmp_path):
     corpus = motvec.build_corpus(crawl, tmp_path / "corpus")
     assert [(d.text, d.source) for d in corpus] == [(SENTENCES[0], "crawl/archives/00000.warc.gz")]
     assert corpus.summary["records"] == 1
-    assert list_inputs([crawl]).sources == ["crawl"]
+    assert list_inputs(resolve_sources([crawl])).sources == ["crawl"]
 
 
 def test_a_crawl_is_named_by_its_seeds_as_far_as_a_models_card(tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 
 from motvec import Vectors
 from motvec.vectors.ngrams import Ngrams
+from motvec.vectors.queries import contents_of, from_contents
 
 WORDS = ["le", "été", "cœur", "l'eau", "fromage", "fromages", "trône", "carte_grise", "</s>"]
 UNSEEN = ["fromagerie", "étés", "cœurs", "ç"]
@@ -18,4 +19,4 @@ def with_ngrams(dim=8, buckets=997, words=WORDS):
     plain = Vectors(words, draw.normal(size=(len(words), dim)), counts=counts)
     rows = np.maximum(draw.integers(-100, 300, buckets), -1).astype(np.int32)
     ngrams = Ngrams(2, 5, buckets, rows, draw.normal(size=(300, dim)).astype(np.float16))
-    return Vectors._of(replace(plain._contents, ngrams=ngrams))
+    return from_contents(replace(contents_of(plain), ngrams=ngrams))

@@ -16,6 +16,7 @@ from motvec.evaluation.pairs import score_pairs
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors import ngrams
 from motvec.vectors.ngrams import BUCKETS, Ngrams, buckets_of
+from motvec.vectors.queries import contents_of, from_contents
 
 
 def listed(words, *settings):
@@ -32,7 +33,7 @@ def court(tokenizer=None, dtype=np.float16):
     plain = Vectors(["roi", "trône", "amour"], [[4, 3], [1, 0], [0, 1]], counts=[998, 1, 1])
     tokenizer = tokenizer or Tokenizer()
     known = Ngrams(3, 3, BUCKETS, rows, table)
-    return Vectors._of(replace(plain._contents, tokenizer=tokenizer, ngrams=known))
+    return from_contents(replace(contents_of(plain), tokenizer=tokenizer, ngrams=known))
 
 
 def test_buckets_are_those_that_fasttext_gives():
@@ -108,7 +109,7 @@ def test_ngrams_are_saved_and_described(tmp_path, dtype):
 def test_other_ngrams_make_another_model(tmp_path):
     court().save(tmp_path)
     other = court()
-    other._contents.ngrams.table[1] = 7
+    contents_of(other).ngrams.table[1] = 7
     with pytest.raises(FileError, match="another model is here"):
         other.save(tmp_path)
     Vectors(["seul"], [[1]]).save(tmp_path, overwrite=True)
@@ -119,9 +120,9 @@ def test_buckets_are_listed_only_if_that_takes_less_room(tmp_path):
     court().save(tmp_path / "few")
     assert np.load(tmp_path / "few/ngrams/rows.npy").shape == (3,)
     full = Ngrams(3, 3, 4, np.array([0, 0, -1, 0], np.int32), np.array([[2, 0]], np.float32))
-    Vectors._of(replace(court()._contents, ngrams=full)).save(tmp_path / "few", overwrite=True)
+    from_contents(replace(contents_of(court()), ngrams=full)).save(tmp_path / "few", overwrite=True)
     assert not (tmp_path / "few/ngrams/buckets.npy").exists()
-    assert motvec.load(tmp_path / "few")._contents.ngrams.rows.tolist() == [0, 0, -1, 0]
+    assert contents_of(motvec.load(tmp_path / "few")).ngrams.rows.tolist() == [0, 0, -1, 0]
 
 
 def test_a_row_beyond_the_table_is_damage(tmp_path):

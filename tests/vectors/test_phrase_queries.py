@@ -6,11 +6,12 @@ import pytest
 from motvec import UnknownWordError, Vectors
 from motvec.text.phrases import phrases_in
 from motvec.text.tokenizer import Tokenizer
+from motvec.vectors.queries import contents_of, from_contents
 
 
 def of(words, tokenizer=None):
     plain = Vectors(words, np.eye(len(words)))
-    return Vectors._of(replace(plain._contents, tokenizer=tokenizer))
+    return from_contents(replace(contents_of(plain), tokenizer=tokenizer))
 
 
 def read(vectors, text):

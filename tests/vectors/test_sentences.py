@@ -5,6 +5,7 @@ import pytest
 
 from motvec import Vectors
 from motvec.text.tokenizer import Tokenizer
+from motvec.vectors.queries import contents_of, from_contents
 
 
 def unit(*numbers):
@@ -49,7 +50,7 @@ def test_another_tools_words_are_trusted_before_the_french_rules():
 
 def test_a_trained_model_cuts_text_as_in_training():
     plain = Vectors(["dit-il", "dit", "il", "<url>"], np.eye(4))
-    trained = Vectors._of(replace(plain._contents, tokenizer=Tokenizer()))
+    trained = from_contents(replace(contents_of(plain), tokenizer=Tokenizer()))
     assert np.flatnonzero(trained.embed("Dit-il www.exemple.fr")).tolist() == [1, 2, 3]
 
 

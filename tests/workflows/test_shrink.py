@@ -11,6 +11,7 @@ from models_made import UNSEEN, WORDS, with_ngrams
 from motvec import FileError, MotvecError, Vectors
 from motvec.cli.app import main
 from motvec.vectors.ngrams import BUCKETS, Ngrams, buckets_of
+from motvec.vectors.queries import contents_of, from_contents
 
 SMALL = {"sample": 0, "epochs": 2, "threads": 1}
 
@@ -63,11 +64,11 @@ def test_queries_do_not_expand_the_matrix(shrunk, dtype):
 
 def test_dimensions_that_hold_nothing_go_at_no_cost(shrunk):
     flat, turn = (
-        with_ngrams(dim=3)._contents,
+        contents_of(with_ngrams(dim=3)),
         np.linalg.qr(np.random.default_rng(1).random((8, 3)))[0],
     )
     ngrams = replace(flat.ngrams, table=(flat.ngrams.table @ turn.T).astype(np.float32))
-    large = Vectors._of(
+    large = from_contents(
         replace(flat, matrix=(flat.matrix @ turn.T).astype(np.float32), ngrams=ngrams)
     )
     small = shrunk(large, dim=3)
@@ -82,7 +83,7 @@ def test_the_ngrams_that_most_words_hold_are_kept_in_little_room(shrunk, tmp_pat
     rows = np.full(BUCKETS, -1, np.int32)
     rows[buckets[1:3]] = [1, 0]
     ngrams = Ngrams(3, 3, BUCKETS, rows, np.array([[8, 0], [0, 5]], np.float16))
-    large = Vectors._of(replace(Vectors(words, np.ones((5, 2)))._contents, ngrams=ngrams))
+    large = from_contents(replace(contents_of(Vectors(words, np.ones((5, 2)))), ngrams=ngrams))
     assert large["rouer"].tolist() == pytest.approx([1.6, 1])
     assert shrunk(large, words=5)["rouer"].tolist() == [0, 1]
     assert sum(file.stat().st_size for file in (tmp_path / "small").rglob("*.*")) < 3000

@@ -7,6 +7,7 @@ from motvec.cli.status import tell
 from motvec.errors import UnknownWordError, format_counts
 from motvec.text.phrases import is_phrase
 from motvec.vectors.answers import of_neighbours, query_read
+from motvec.vectors.record import TrainingRecord
 from motvec.vectors.storage.card import facts
 
 if TYPE_CHECKING:
@@ -44,12 +45,13 @@ def show_info(info: Result) -> None:
 
 def show_moved(info: Result) -> None:
     """The words that adaptation moved most, if the model was adapted."""
-    if adaptation := info["training"]["adaptation"]:
+    if adaptation := TrainingRecord.from_json(info["training"]).adaptation:
         rows = [["Moved most", "Cosine", "Neighbours"]]
-        for moved in adaptation["moved"]:
-            before, after = (", ".join(moved[when]) for when in ("before", "after"))
-            rows.append([moved["word"], f"{moved['similarity']:.2f}", f"before: {before}"])
-            rows.append(["", "", f"after:  {after}"])
+        for moved in adaptation.moved:
+            rows.append(
+                [moved.word, f"{moved.similarity:.2f}", f"before: {', '.join(moved.before)}"]
+            )
+            rows.append(["", "", f"after:  {', '.join(moved.after)}"])
         show()
         show_table(rows, left=3)
 

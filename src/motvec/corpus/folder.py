@@ -40,6 +40,16 @@ class Corpus:
         return summary
 
     @property
+    def sources(self) -> list[str]:
+        """The names of what it was made from, as a model's card gives them."""
+        return list(self._manifest["sources"])
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of its documents, which a model trained on it records."""
+        return str(self._manifest["fingerprint"])
+
+    @property
     def shards(self) -> list[Path]:
         """The JSON Lines files, in order."""
         return [self.path / SHARDS / Path(shard["name"]).name for shard in self._manifest["shards"]]

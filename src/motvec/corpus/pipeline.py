@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 from contextlib import AbstractContextManager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -19,7 +19,7 @@ from motvec.corpus.folder import CACHE, SAMPLES, SHARDS, Corpus
 from motvec.corpus.records import Drop
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
 from motvec.corpus.shards import Shard, grouped, write_shards
-from motvec.corpus.sources import Listing, as_paths, list_inputs
+from motvec.corpus.sources import Listing, Source, list_inputs, resolve_sources
 from motvec.errors import FileError, MotvecError, format_counts
 from motvec.files import folders
 from motvec.files.atomic import write_text
@@ -41,6 +41,19 @@ _TIPS = {
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Executor:
+    """Where extraction runs, which has no effect on the corpus."""
+
+    workers: int | None  # local processes
+    scheduler: str | None  # a Dask cluster's address
+
+    def __post_init__(self) -> None:
+        worker_count("workers", self.workers)
+        if self.scheduler is not None and self.workers is not None:
+            raise MotvecError("Give --workers or --scheduler, not both: a cluster has its own.")
+
+
 def build_corpus(
     sources: Paths,
     output: AnyPath,
@@ -55,14 +68,23 @@ def build_corpus(
     Run again, it extracts only what is new or has changed. With the address of a `scheduler`,
     the work is done by that Dask cluster.
     """
-    folder, paths, settings = user_path(output), as_paths(sources), CorpusSettings.of(options)
-    worker_count("workers", workers)
-    if scheduler is not None and workers is not None:
-        raise MotvecError("Give --workers or --scheduler, not both: a cluster has its own workers.")
+    resolved, settings = resolve_sources(sources), CorpusSettings.of(options)
+    executor = Executor(workers, scheduler)
+    return corpus_from(resolved, user_path(output), settings, executor, overwrite)
+
+
+def corpus_from(
+    sources: list[Source],
+    folder: Path,
+    settings: CorpusSettings,
+    executor: Executor,
+    overwrite: bool,
+) -> Corpus:
+    paths = [source.path for source in sources]
     if folder.resolve() in [folders.within_build(path, "corpus").resolve() for path in paths]:
         raise FileError(folder, "a corpus cannot be its own source. Choose another output.")
     with folders.claim(folder, "corpus", overwrite=overwrite) as finished:
-        listing = list_inputs(paths)
+        listing = list_inputs(sources)
         files = list(map(extraction.file_of, listing.inputs))
         cache = Cache(folder.absolute() / CACHE / "extracts", settings, extraction.PART_BYTES)
         keys = [file.key for file in files]
@@ -70,7 +92,7 @@ def build_corpus(
         if finished and finished["inputs"] == inputs and _is_whole(Corpus(folder)):
             log.info("The corpus is up to date.")
             return Corpus(folder)
-        with _pool(files, folder, paths, workers, scheduler) as pool:
+        with _pool(files, folder, paths, executor) as pool:
             extraction.extract(extraction.files_due(files, cache), cache, pool)
             extracted = gather(files, cache)
             extracted.dropped.counts.update(listing.skipped)
@@ -102,12 +124,12 @@ def _is_whole(corpus: Corpus) -> bool:
 
 
 def _pool(
-    files: list[File], folder: Path, sources: list[Path], workers: int | None, scheduler: str | None
+    files: list[File], folder: Path, sources: list[Path], executor: Executor
 ) -> AbstractContextManager[Pool]:
-    if scheduler is not None:
-        return dask_pool(scheduler, [folder / folders.MANIFEST, *sources])
-    is_worth_it = workers or sum(file.size for file in files) > _WORTH_PROCESSES
-    return process_pool(worker_count("workers", workers) if is_worth_it else 1)
+    if executor.scheduler is not None:
+        return dask_pool(executor.scheduler, [folder / folders.MANIFEST, *sources])
+    is_worth_it = executor.workers or sum(file.size for file in files) > _WORTH_PROCESSES
+    return process_pool(worker_count("workers", executor.workers) if is_worth_it else 1)
 
 
 def _deduplicate(

@@ -23,7 +23,8 @@ from motvec.training.sources import TrainingText
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, from_contents
+from motvec.vectors.record import TrainingRecord
 from motvec.vectors.storage import folder as model_folder
 from motvec.workers.pool import worker_count
 
@@ -78,21 +79,20 @@ class Run:
 
     def record(
         self, trained: Encoded, vocabulary: Vocabulary, epochs: list[Tally]
-    ) -> dict[str, Any]:
-        """The manifest's `training`. `trained` is the text with its phrases joined."""
+    ) -> TrainingRecord:
+        """`trained` is the text with its phrases joined."""
         kept, corpus = int(vocabulary.counts.sum()), self.text.corpus
         rare = {"under the minimum count": trained.text_words - kept}
-        return {
-            "settings": _as_json(self.settings),
-            "sources": self.text.names,
-            "corpus": corpus._manifest["fingerprint"] if corpus else None,
-            "fingerprint": self.encoded.fingerprint,
-            "text_words": self.encoded.text_words,
-            "trained_words": kept,
-            "dropped_words": {k: n for k, n in (rare | trained.dropped).items() if n},
-            "losses": [tally.mean_loss for tally in epochs],
-            "adaptation": None,
-        }
+        return TrainingRecord(
+            settings=_as_json(self.settings),
+            sources=self.text.names,
+            corpus=corpus.fingerprint if corpus else None,
+            fingerprint=self.encoded.fingerprint,
+            text_words=self.encoded.text_words,
+            trained_words=kept,
+            dropped_words={k: n for k, n in (rare | trained.dropped).items() if n},
+            losses=[tally.mean_loss for tally in epochs],
+        )
 
 
 def make_model(
@@ -108,7 +108,7 @@ def make_model(
             TemporaryDirectory(prefix="motvec-") as scratch,
             _started(recipe, text, resources, Path(scratch), None, overwrite) as run,
         ):
-            return Vectors._of(_made(recipe, run))
+            return from_contents(_made(recipe, run))
     folder = user_path(output)
     scratch_folder = folder / model_folder.SCRATCH
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
@@ -120,7 +120,10 @@ def make_model(
                 if not kept:
                     model_folder.write(_made(recipe, run), folder)
                     (folder / CHECKPOINT).unlink(missing_ok=True)
-                elif kept["training"]["fingerprint"] != run.encoded.fingerprint:
+                elif (
+                    TrainingRecord.from_json(kept["training"]).fingerprint
+                    != run.encoded.fingerprint
+                ):
                     raise _taken(folder, "trained on other text")
                 else:
                     log.info("The model is up to date.")
@@ -132,25 +135,25 @@ def make_model(
 def require_same_recipe(folder: Path, recipe: Recipe, sources: list[str] | None = None) -> None:
     """Refuse to go on if a finished model here had another recipe, or a source not among these."""
     try:
-        training = folders.read_manifest(folder, "model")["training"]
+        stored = folders.read_manifest(folder, "model")["training"]
     except FileError:  # nothing finished is here, or `claim` will say what is
         return
-    if not training:
+    if not stored:
         raise _taken(folder, "made by another tool")
-    if (base := training["adaptation"] and training["adaptation"]["fingerprint"]) != recipe.base:
+    training = TrainingRecord.from_json(stored)
+    if (base := training.adaptation.fingerprint if training.adaptation else None) != recipe.base:
         other = "another model" if recipe.base else "a model"
         raise _taken(folder, f"adapted from {other}" if base else "trained from nothing")
-    before = (
-        _as_json(TrainingSettings()) | training["settings"]
-    )  # a setting may be newer than the model
+    # A setting that is newer than the model counts as its default.
+    before = _as_json(TrainingSettings()) | training.settings
     changes = [
         _change(name, before[name], value)
-        for name, value in _as_json(recipe.settings(training["text_words"])).items()
+        for name, value in _as_json(recipe.settings(training.text_words)).items()
         if name != "preset" and before[name] != value
     ]
     if changes:
         raise _taken(folder, f"trained with {'; '.join(changes)}")
-    if sources and (gone := [name for name in training["sources"] if name not in sources]):
+    if sources and (gone := [name for name in training.sources if name not in sources]):
         raise _taken(folder, f"trained on other text ({', '.join(gone)})")
 
 

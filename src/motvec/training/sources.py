@@ -17,10 +17,9 @@ from motvec.corpus.folder import Corpus
 from motvec.corpus.readers.detection import Kind, kind_of_input
 from motvec.corpus.readers.rows import read_json_lines
 from motvec.corpus.records import Drop, Dropped
-from motvec.corpus.sources import Input, as_paths, list_inputs
+from motvec.corpus.sources import Input, Source, list_inputs, resolve_sources
 from motvec.errors import FileError, MotvecError
 from motvec.files.decoding import open_text, text_blocks
-from motvec.files.folders import kind_of
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
 from motvec.training.ids import utf8
@@ -50,7 +49,7 @@ def open_training_text(sources: TextSources) -> TrainingText:
     first = list(islice(items, _PEEK))
     items = chain(first, items)
     if is_single or (first and _are_paths(first)):
-        return _of_paths(as_paths(i.path if isinstance(i, Corpus) else i for i in items))
+        return text_of(resolve_sources(items))
     is_tokenized = bool(first) and not isinstance(first[0], str)
     if is_tokenized and 2 * sum(map(_holds_a_sentence, first)) > len(first):
         raise MotvecError(f"{first[0]!r:.60} is a row, not a list of words. Give its text alone.")
@@ -94,8 +93,8 @@ def _gathered(lines: Iterable[str]) -> Iterator[bytes]:
     yield "".join(block).encode(errors="replace")
 
 
-def _of_paths(paths: list[Path]) -> TrainingText:
-    listing = list_inputs(paths)
+def text_of(sources: list[Source]) -> TrainingText:
+    listing, paths = list_inputs(sources), {source.path for source in sources}
     skipped = Counter({f"files, {reason}": count for reason, count in listing.skipped.items()})
     readable: list[tuple[Input, Kind]] = []
     for item in listing.inputs:
@@ -112,12 +111,11 @@ def _of_paths(paths: list[Path]) -> TrainingText:
                 f"this is {kind.value}, and train reads text as it is. "
                 "Use `motvec build`, or make a corpus first with `motvec corpus`.",
             )
-    corpus = Corpus(paths[0]) if len(paths) == 1 and kind_of(paths[0]) else None
     return TrainingText(
         names=listing.sources,
         blocks=_read(readable, skipped),
         skipped=skipped,
-        corpus=corpus,
+        corpus=sources[0].corpus if len(sources) == 1 else None,
     )
 
 

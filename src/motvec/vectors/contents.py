@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.ngrams import Ngrams
 from motvec.vectors.quantized import QuantizedMatrix
+from motvec.vectors.record import TrainingRecord
 
 Floats = NDArray[np.float32]
 
@@ -21,7 +22,7 @@ class Contents:
     norms: Floats  # (words,)
     counts: NDArray[np.int64] | None = None
     tokenizer: Tokenizer | None = None  # other tools' vectors have none
-    training: dict[str, Any] | None = None  # settings, sources, losses: see docs/formats.md
+    training: TrainingRecord | None = None
     ngrams: Ngrams | None = None  # for words outside the vocabulary; `matrix` is whole without
     outputs: Floats | None = None  # the output layer, which only further training needs
     shrunk_from: dict[str, Any] | None = None  # the words, dim and dtype that it first had

@@ -9,7 +9,7 @@ from motvec.files.downloads import model_path
 from motvec.files.folders import within_build
 from motvec.files.paths import AnyPath, as_text, user_path
 from motvec.vectors.contents import Contents
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, from_contents
 from motvec.vectors.storage import folder
 
 Model = Vectors | AnyPath
@@ -18,7 +18,7 @@ Models = Model | Iterable[Model] | Mapping[str, Model]
 
 def load(path: AnyPath) -> Vectors:
     """Open a model folder, a pack or a downloaded model by its name, or read a vector file."""
-    return Vectors._of(_read(locate(path), None))
+    return from_contents(_read(locate(path), None))
 
 
 def as_vectors(model: Model) -> Vectors:
@@ -47,7 +47,7 @@ def load_rows(path: AnyPath, wanted_words: Iterable[str]) -> Vectors:
 
     Of another tool's file, only the rows that they might match are kept, with all the n-grams.
     """
-    return Vectors._of(_read(locate(path), wanted_words))
+    return from_contents(_read(locate(path), wanted_words))
 
 
 def locate(model: AnyPath) -> Path:

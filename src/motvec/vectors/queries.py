@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,12 +40,6 @@ class Vectors:
     ) -> None:
         """Wrap distinct words, the most frequent first, and a row of numbers for each."""
         self._hold(_checked(list(words), matrix, counts))
-
-    @classmethod
-    def _of(cls, contents: Contents) -> Self:
-        vectors = cls.__new__(cls)
-        vectors._hold(contents)
-        return vectors
 
     def _hold(self, contents: Contents) -> None:
         self._contents = contents
@@ -204,6 +198,17 @@ class Vectors:
     def _divisors(self) -> Floats:
         norms = self._contents.norms
         return np.where(norms > 0, norms, np.float32(1))
+
+
+def from_contents(contents: Contents) -> Vectors:
+    """For motvec's own packages, as is `contents_of`: neither is part of the API."""
+    vectors = Vectors.__new__(Vectors)
+    vectors._hold(contents)
+    return vectors
+
+
+def contents_of(vectors: Vectors) -> Contents:
+    return vectors._contents
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -1,7 +1,6 @@
 """A smaller model from a larger one: fewer words, fewer dimensions, shorter numbers."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -15,6 +14,7 @@ from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
 from motvec.vectors.quantized import QuantizedMatrix
+from motvec.vectors.record import TrainingRecord
 
 WORDS_PER_NGRAM = 5
 
@@ -85,22 +85,22 @@ def _kept_words(old: Contents, count: int) -> Rows:
     worth = old.frequencies()  # each under 1
     first_new = _first_new(old)
     worth[first_new : first_new + count // 2] += 1
-    if old.training and (terms := old.training["settings"]["terms"]):
+    if old.training and (terms := old.training.terms):
         worth[[row for row in map(Lookup(old.words).find, terms) if row is not None]] += 2
     return np.sort(np.argsort(-worth, kind="stable")[:count])
 
 
 def _first_new(old: Contents) -> int:
     """Words that joined in adapting come last, however much they matter."""
-    adaptation = old.training and old.training["adaptation"]
-    return len(old.words) - int(adaptation["new_words"] if adaptation else 0)
+    adaptation = old.training and old.training.adaptation
+    return len(old.words) - (adaptation.new_words if adaptation else 0)
 
 
-def _record(old: Contents, kept: Rows) -> dict[str, Any] | None:
-    training = deepcopy(old.training)
-    if training and training["adaptation"]:
-        training["adaptation"]["new_words"] = int((kept >= _first_new(old)).sum())
-    return training
+def _record(old: Contents, kept: Rows) -> TrainingRecord | None:
+    if not (old.training and old.training.adaptation):
+        return old.training
+    new_words = int((kept >= _first_new(old)).sum())
+    return replace(old.training, adaptation=replace(old.training.adaptation, new_words=new_words))
 
 
 def _main_axes(old: Contents, rows: Rows, count: int | None) -> Floats:

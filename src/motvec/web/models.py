@@ -12,7 +12,7 @@ from motvec.files import folders
 from motvec.files.paths import AnyPath, Paths, last_name, one_or_several, user_path
 from motvec.vectors.completion import Completion
 from motvec.vectors.loading import Model, Models, as_vectors, named_models
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, contents_of
 from motvec.web.examples import find_examples
 from motvec.web.frequencies import Frequencies
 
@@ -104,7 +104,7 @@ def _build_of(path: Path) -> Path | None:
 
 def _corpus_for(vectors: Vectors, build: Path | None, named: list[Corpus]) -> Corpus | None:
     """The corpus that the model was trained on if it is at hand, or else the first one named."""
-    trained_on = (vectors.info()["training"] or {}).get("corpus")
+    trained_on = training.corpus if (training := contents_of(vectors).training) else None
     for path in [*(corpus.path for corpus in named), *([build / "corpus"] if build else [])]:
         if trained_on and _manifest(path, "corpus").get("fingerprint") == trained_on:
             return Corpus(path)

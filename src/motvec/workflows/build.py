@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from motvec.corpus.folder import Corpus
-from motvec.corpus.pipeline import build_corpus
+from motvec.corpus.pipeline import Executor, corpus_from
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
-from motvec.corpus.sources import as_paths, origins
+from motvec.corpus.sources import Source, resolve_source
 from motvec.crawler.folder import Crawl
 from motvec.crawler.pipeline import crawl_from
 from motvec.crawler.seeds import Seeds
@@ -25,10 +25,9 @@ from motvec.training.pipeline import training_recipe
 from motvec.training.presets import parse_options
 from motvec.training.runs import Resources, make_model, require_same_recipe
 from motvec.training.settings import TrainingOptions
-from motvec.training.sources import open_training_text
+from motvec.training.sources import text_of
 from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
-from motvec.workers.pool import worker_count
 from motvec.workflows.build_report import render
 
 REPORT = "report.html"
@@ -78,50 +77,44 @@ def build(
     """
     # Whatever can be refused is refused now, and not after an hour's work.
     require_known(options, BuildOptions)
-    folder, given = user_path(output), parse_options(of_group(options, TrainingOptions))
-    crawling = CrawlSettings.of(of_group(options, CrawlOptions))
-    CorpusSettings.of(cleaning := of_group(options, CorpusOptions))
-    paths, sites = _files_and_sites(sources, seeds, crawling)
-    if not sites and (
-        idle := [k for k, v in of_group(options, CrawlOptions).items() if v is not None]
-    ):
-        log.warning("No source is a URL, so --%s changes nothing.", idle[0].replace("_", "-"))
-    worker_count("workers", workers)
+    crawling = CrawlSettings.of(crawl_options := of_group(options, CrawlOptions))
+    cleaning = CorpusSettings.of(of_group(options, CorpusOptions))
+    training = parse_options(of_group(options, TrainingOptions))
+    files, sites = _files_and_sites(sources, seeds, crawling)
+    if not sites and (unused := [k for k, v in crawl_options.items() if v is not None]):
+        log.warning("No source is a URL, so --%s changes nothing.", unused[0].replace("_", "-"))
+    executor = Executor(workers, scheduler)
     resources = Resources.of(threads, memory, checkpoint_every)
     suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
+    folder = user_path(output)
     model = folder / "model"
-    recipe = training_recipe(given) if base is None else adapting_recipe(base, given, model)
+    recipe = training_recipe(training) if base is None else adapting_recipe(base, training, model)
+
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
-            names = [name for path in paths for name in origins(path)]
+            names = [name for source in files for name in source.origins]
             require_same_recipe(model, recipe, [*names, sites.description] if sites else names)
         crawl = crawl_from(sites, folder / "crawl", crawling, overwrite) if sites else None
-        corpus = build_corpus(
-            [*paths, crawl.path] if crawl else paths,
-            folder / "corpus",
-            workers=workers,
-            scheduler=scheduler,
-            overwrite=overwrite,
-            **cleaning,
-        )
-        vectors = make_model(recipe, open_training_text(corpus), model, resources, overwrite)
+        inputs = [*files, resolve_source(crawl.path)] if crawl else files
+        corpus = corpus_from(inputs, folder / "corpus", cleaning, executor, overwrite)
+        text = text_of([resolve_source(corpus)])
+        vectors = make_model(recipe, text, model, resources, overwrite)
         scores = suite.score([(as_text(model), vectors)])
         crawled = crawl.summary if crawl else None
-        report = render(crawled, corpus.summary, vectors, scores["models"][0])
-        write_text(folder / REPORT, report)
+        write_text(folder / REPORT, render(crawled, corpus.summary, vectors, scores["models"][0]))
         folders.write_manifest(folder, "build", {"scores": scores})
     return Build(crawl=crawl, corpus=corpus, vectors=vectors, scores=scores, report=folder / REPORT)
 
 
 def _files_and_sites(
     sources: Paths, seeds: AnyPath | None, settings: CrawlSettings
-) -> tuple[list[Path], Seeds | None]:
+) -> tuple[list[Source], Seeds | None]:
     """A bare domain is no site here: a misspelt textes.txt must not be sought on the web."""
     given = one_or_several(sources)
     urls = [source for source in given if isinstance(source, str) and is_url(source)]
-    files = [source for source in given if source not in urls]
-    if not urls and seeds is None:
-        if not files:
-            raise MotvecError("Give at least one file, folder or URL, or a file of --seeds.")
-        return as_paths(files), None
-    return as_paths(files) if files else [], Seeds(urls, seeds, settings)
+    files = [resolve_source(source) for source in given if source not in urls]
+    if urls or seeds is not None:
+        return files, Seeds(urls, seeds, settings)
+    if not files:
+        raise MotvecError("Give at least one file, folder or URL, or a file of --seeds.")
+    return files, None

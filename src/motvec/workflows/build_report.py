@@ -8,6 +8,7 @@ from motvec.errors import format_counts
 from motvec.evaluation.data.questions import PROBES
 from motvec.training.pipeline import FEW_WORDS
 from motvec.vectors.queries import Vectors
+from motvec.vectors.record import TrainingRecord
 from motvec.vectors.storage.card import facts
 from motvec.version import __version__
 from motvec.workflows.rendering import Filters, template
@@ -27,15 +28,15 @@ Result = dict[str, Any]
 
 def render(crawl: Result | None, corpus: Result, vectors: Vectors, scores: Result) -> str:
     info = vectors.info()
-    training = info["training"]
+    training = TrainingRecord.from_json(info["training"])
     return template("build.html.jinja", _FILTERS).render(
         version=__version__,
         crawl=crawl,
         corpus=corpus,
         info=info,
         facts=facts(info),
-        has_little_text=not training["adaptation"] and training["text_words"] < FEW_WORDS,
-        losses=training["losses"],
+        has_little_text=not training.adaptation and training.text_words < FEW_WORDS,
+        losses=training.losses,
         scores=scores,
         on_probes=scores["analogy"]["name"] == PROBES,
         neighbours={word: vectors.similar(word, _NEIGHBOURS) for word in sample_words(vectors)},
@@ -44,13 +45,13 @@ def render(crawl: Result | None, corpus: Result, vectors: Vectors, scores: Resul
 
 def sample_words(vectors: Vectors) -> list[str]:
     """The user's terms or everyday words, then some of the text's own, from frequent to rare."""
-    training = vectors.info()["training"]
-    asked = [*training["settings"]["terms"][: len(_FAMILIAR)], *_FAMILIAR][: len(_FAMILIAR)]
+    training = TrainingRecord.from_json(vectors.info()["training"])
+    asked = [*training.terms[: len(_FAMILIAR)], *_FAMILIAR][: len(_FAMILIAR)]
     familiar = list(dict.fromkeys(vectors.resolve(word) for word in asked if word in vectors))
     words = vectors.words[:5000]
-    if adaptation := training["adaptation"]:  # most words are then the base model's
-        new = vectors.words[len(vectors) - adaptation["new_words"] :]
-        words = (*(row["word"] for row in adaptation["moved"]), *new[: 2 * _SAMPLES])
+    if adaptation := training.adaptation:  # most words are then the base model's
+        new = vectors.words[len(vectors) - adaptation.new_words :]
+        words = (*(moved.word for moved in adaptation.moved), *new[: 2 * _SAMPLES])
     frequent = [word for word in words if word not in familiar]
     own = [word for word in frequent if word.isalpha() and len(word) > 5] or frequent
     if not own:

@@ -2,12 +2,12 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any
 
 from motvec.errors import FileError
 from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.vectors.loading import Model, as_vectors, locate
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, contents_of
+from motvec.vectors.record import TrainingRecord
 from motvec.vectors.storage import packs
 
 
@@ -27,7 +27,7 @@ def pack(
     path = user_path(output)
     if path.is_file() and not (overwrite or packs.is_pack(path)):
         raise FileError(path, "this file is not a pack. Pass --overwrite to replace it.")
-    contents = as_vectors(model)._contents
+    contents = contents_of(as_vectors(model))
     about = dict(contents.about)
     if not (isinstance(model, Vectors) or contents.training or packs.is_pack(locate(model))):
         about.setdefault("source", last_name(locate(model)))
@@ -39,11 +39,10 @@ def pack(
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _public(training: dict[str, Any]) -> dict[str, Any]:
+def _public(training: TrainingRecord) -> TrainingRecord:
     """The record without the user's terms, nor the words that adapting moved."""
-    settings, adaptation = training["settings"], training["adaptation"]
-    if adaptation:
-        base = adaptation["training"] and _public(adaptation["training"])
-        adaptation = adaptation | {"moved": [], "training": base}
-    terms = None if settings["terms"] else settings["terms"]
-    return training | {"settings": settings | {"terms": terms}, "adaptation": adaptation}
+    if adaptation := training.adaptation:
+        base = adaptation.training and _public(adaptation.training)
+        adaptation = replace(adaptation, moved=[], training=base)
+    settings = training.settings | {"terms": None} if training.terms else training.settings
+    return replace(training, settings=settings, adaptation=adaptation)

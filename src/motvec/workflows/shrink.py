@@ -8,7 +8,7 @@ from motvec.evaluation.pipeline import EvaluationSuite
 from motvec.files.paths import AnyPath, Paths, user_path
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, contents_of
 from motvec.vectors.shrinking import Target, shrunk
 from motvec.vectors.storage import folder
 from motvec.vectors.storage.parts import parts_of
@@ -39,7 +39,7 @@ def shrink(
     suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
     before, path = as_vectors(model), user_path(output)
     size = _bytes_held(before) if isinstance(model, Vectors) else _bytes_on_disk(locate(model))
-    folder.save(shrunk(before._contents, target), path, overwrite=overwrite)
+    folder.save(shrunk(contents_of(before), target), path, overwrite=overwrite)
     after = load(path)
     first, second = suite.score([("before", before), ("after", after)])["models"]
     return {
@@ -62,5 +62,5 @@ def _bytes_on_disk(model: Path) -> int:
 
 
 def _bytes_held(vectors: Vectors) -> int:
-    parts = [part for part in parts_of(vectors._contents).values() if part is not None]
+    parts = [part for part in parts_of(contents_of(vectors)).values() if part is not None]
     return sum(len(part) if isinstance(part, bytes) else part.nbytes for part in parts)

@@ -16,6 +16,7 @@ from archives_made import page, prose, record, response
 from motvec import progress
 from motvec.corpus import pipeline
 from motvec.corpus.cache import extraction, jobs
+from motvec.files.folders import read_manifest
 from motvec.workers.pool import Pool
 
 DOCUMENTS = ["\n".join(prose(seed, 4)) for seed in range(60)]
@@ -134,5 +135,5 @@ def test_a_run_killed_outright_resumes(tmp_path):
     )
     assert process.returncode == -signal.SIGKILL
     assert (first.stat().st_ino, first.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
-    assert resumed._manifest == unbroken._manifest
+    assert read_manifest(resumed.path, "corpus") == read_manifest(unbroken.path, "corpus")
     assert resumed.shards[0].read_bytes() == unbroken.shards[0].read_bytes()

@@ -8,6 +8,7 @@ import pytest
 import motvec
 import topics
 from motvec.training.adapt.merging import merged
+from motvec.vectors.queries import contents_of
 
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
 FLAGS = {"sample": 0, "threads": 1}
@@ -123,7 +124,7 @@ def test_the_copy_of_a_large_model_counts_as_memory():
 def test_many_new_words_lose_the_drift_that_they_share():
     random = np.random.default_rng(0)
     words, vectors = [f"mot{n}" for n in range(1000)], random.normal(size=(1000, 24))
-    old = motvec.Vectors(words[:500], vectors[:500], counts=[10**6] * 500)._contents
+    old = contents_of(motvec.Vectors(words[:500], vectors[:500], counts=[10**6] * 500))
     vocabulary = SimpleNamespace(words=words, counts=np.full(1000, 5))
     new = merged(old, vocabulary, np.r_[:500, [-1] * 500], {"inputs": vectors + 3}).matrix
     assert new[500:].mean() == pytest.approx(new[:500].mean(), abs=0.15)

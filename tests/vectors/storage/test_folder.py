@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import motvec
 from motvec import FileError, MotvecError, Vectors
 from motvec.text.tokenizer import Tokenizer
+from motvec.vectors.queries import contents_of
 from motvec.vectors.shrinking import Target, shrunk
 from motvec.vectors.storage import folder, parts
 
@@ -220,7 +221,7 @@ def test_a_manifest_with_a_wrong_value_is_refused_or_does_no_harm(model, tmp_pat
         with suppress(MotvecError):
             vectors = motvec.load(model)
             json.dumps(vectors.info(), allow_nan=False)
-            assert shrunk(vectors._contents, Target(words=1)).words[0] in WORDS
+            assert shrunk(contents_of(vectors), Target(words=1)).words[0] in WORDS
             vectors.save(tmp_path / "modèle.bin", format="fasttext-bin")
             opened += 1
     assert opened

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from motvec.corpus.readers.detection import kind_of_input
-from motvec.corpus.sources import list_inputs
+from motvec.corpus.sources import list_inputs, resolve_sources
 from motvec.errors import FileError, format_counts
 from motvec.evaluation.data.tables import Row, read_table
 from motvec.files.lines import read_text
@@ -102,7 +102,7 @@ def read_reviews(path: Path) -> Iterator[Example | str]:
 
 
 def _class_folders(path: Path) -> Iterator[Example | str]:
-    listing = list_inputs([path])
+    listing = list_inputs(resolve_sources(path))
     yield from map(str, listing.skipped.elements())
     for item in listing.inputs:
         label, *rest = item.path.relative_to(path).parts

@@ -5,18 +5,18 @@ output layer first learns one, with its vectors held still.
 """
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 from xxhash import xxh3_128
 
-from motvec.corpus.sources import source_name
 from motvec.errors import FileError, MotvecError
 from motvec.files.folders import within_build
-from motvec.files.paths import AnyPath, user_path
+from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.text.phrases import phrases_in
 from motvec.training.adapt.merging import Rows, merged
 from motvec.training.adapt.movement import most_moved
@@ -32,13 +32,17 @@ from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.training.word2vec.model import Network
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
-from motvec.vectors.queries import Vectors
+from motvec.vectors.lookup import Lookup
+from motvec.vectors.queries import Vectors, contents_of, from_contents
+from motvec.vectors.record import Adaptation
 
 _OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
 # An output layer is of use only with the method that it was trained by.
 _OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
 _DEFAULTS: Overrides = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
 _USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
+
+FindRow = Callable[[str], int | None]
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +72,7 @@ def adapting_recipe(model: Vectors | AnyPath, given: Overrides, output: Path | N
         if name in given:
             raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
     base, model_name = (model, "vectors") if isinstance(model, Vectors) else _open(model, output)
-    old = base._contents
+    old = contents_of(base)
     cutting = _cutting_of(old)
     for name in cutting.keys() & given.keys():
         if old.tokenizer and given[name] != cutting[name]:
@@ -76,8 +80,8 @@ def adapting_recipe(model: Vectors | AnyPath, given: Overrides, output: Path | N
             raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
     settings = partial(_settings, _method_of(old) | cutting | given)
     settings(1)  # which refuses a model of too many dimensions
-    origin = {"model": model_name, "fingerprint": _fingerprint(old)}
-    return Recipe(settings, partial(_make, base, origin), origin["fingerprint"])
+    fingerprint = _fingerprint(old)
+    return Recipe(settings, partial(_make, base, model_name, fingerprint), fingerprint)
 
 
 def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
@@ -85,13 +89,13 @@ def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
     base = load(path)
     if output and output.resolve() == within_build(path, "model").resolve():
         raise FileError(output, "this is the model to adapt, which stays as it is. Choose another.")
-    return base, source_name(path)
+    return base, last_name(path)
 
 
 def _method_of(base: Contents) -> Overrides:
     method = _DEFAULTS | {"dim": base.matrix.shape[1]}
     if base.training and base.outputs is not None:
-        method |= {name: base.training["settings"][name] for name in _OF_THE_OUTPUTS}
+        method |= {name: base.training.settings[name] for name in _OF_THE_OUTPUTS}
     return method
 
 
@@ -115,13 +119,16 @@ def _fingerprint(base: Contents) -> str:
     return digest.hexdigest()
 
 
-def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
-    settings, old = run.settings, base._contents
+def _make(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents:
+    settings, old = run.settings, contents_of(base)
     if settings.epochs < (usual := _settings({}, run.encoded.text_words).epochs) / 2:
         log.warning("New words may all come out alike: a text of this size needs %d epochs.", usual)
+    lookup = Lookup(old.words)
+    # Another tool may have spelt a word otherwise than motvec does.
+    find = lookup.exact.get if old.tokenizer else lookup.find
     with run.with_phrases(phrases_in(old.words)) as (encoded, terms):
-        vocabulary = choose_vocabulary(encoded, settings, np.r_[terms, _known_ids(base, encoded)])
-        rows = _rows_of(base, vocabulary.words)
+        vocabulary = choose_vocabulary(encoded, settings, np.r_[terms, _known_ids(find, encoded)])
+        rows = _rows_of(find, vocabulary.words)
         if rows.max() < 0:
             raise MotvecError("The model has none of this text's words. Use `motvec train`.")
         _require_room(old, vocabulary, run)
@@ -132,13 +139,14 @@ def _make(base: Vectors, origin: dict[str, str], run: Run) -> Contents:
         epochs = run_epochs(network, settings, run.checkpoints)
     network.weights["inputs"] /= scale
     new = merged(old, vocabulary, rows, network.weights)
-    adaptation: dict[str, Any] = {
-        **origin,
-        "training": old.training,
-        "new_words": len(new.words) - len(old.words),
-        "moved": most_moved(base, Vectors._of(new), rows, vocabulary.counts),
-    }
-    record = run.record(encoded, vocabulary, epochs) | {"adaptation": adaptation}
+    adaptation = Adaptation(
+        model=base_name,
+        fingerprint=fingerprint,
+        training=old.training,
+        new_words=len(new.words) - len(old.words),
+        moved=most_moved(base, from_contents(new), rows, vocabulary.counts),
+    )
+    record = replace(run.record(encoded, vocabulary, epochs), adaptation=adaptation)
     return replace(new, training=record)
 
 
@@ -152,15 +160,14 @@ def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
     )
 
 
-def _known_ids(base: Vectors, encoded: Encoded) -> Rows:
+def _known_ids(find: FindRow, encoded: Encoded) -> Rows:
     ids = np.arange(FIRST_WORD, len(encoded.counts))
-    known: Rows = ids[_rows_of(base, encoded.spell(ids)) >= 0]
+    known: Rows = ids[_rows_of(find, encoded.spell(ids)) >= 0]
     return known
 
 
-def _rows_of(base: Vectors, words: list[str]) -> Rows:
-    """-1 for a new word. Another tool may have spelt a word otherwise than motvec does."""
-    find = base._lookup.exact.get if base._contents.tokenizer else base._lookup.find
+def _rows_of(find: FindRow, words: list[str]) -> Rows:
+    """-1 for a new word."""
     return np.array([-1 if (row := find(word)) is None else row for word in words], np.int64)
 
 

@@ -172,7 +172,7 @@ def _cached(
     text: TrainingText, tokenizer: Tokenizer, corpus: Corpus, threads: int
 ) -> Encoded | None:
     cache = corpus.path / CACHE / "ids"
-    edition = f"{VERSION}-{corpus._manifest['fingerprint']}"
+    edition = f"{VERSION}-{corpus.fingerprint}"
     folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
     nearest = next(parent for parent in folder.parents if parent.exists())
     if not os.access(nearest, os.W_OK):  # a colleague's corpus, say

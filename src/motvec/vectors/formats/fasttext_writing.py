@@ -48,7 +48,7 @@ def write_fasttext(contents: Contents, keys: list[bytes], path: Path) -> None:
 
 
 def _settings(contents: Contents) -> fasttext.Settings:
-    trained = contents.training["settings"] if contents.training else {}
+    trained = contents.training.settings if contents.training else {}
     known: dict[str, Any] = {  # only for the record, so one that does not fit keeps its default
         name: trained[name]
         for name, kinds in _SHARED_SETTINGS.items()

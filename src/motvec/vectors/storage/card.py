@@ -3,6 +3,7 @@
 from typing import Any
 
 from motvec.errors import format_counts
+from motvec.vectors.record import Adaptation, TrainingRecord
 
 _ABOUT = ("description", "source", "credit", "licence")
 
@@ -23,26 +24,32 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
     else:
         case = "lower-cased" if text["lowercase"] else "case kept"
         rows["Tokens"] = f"French rules, version {text['version']}, {case}"
-    if training := info["training"]:
-        rows["Sources"] = ", ".join(training["sources"])
-        rows["Text"] = f"{training['text_words']:,} words, {training['trained_words']:,} trained"
-        if training["dropped_words"]:
-            rows["Left out"] = format_counts(training["dropped_words"])
-        rows["Settings"] = _in_words(training["settings"])
-        if adaptation := training["adaptation"]:
-            rows["New words"] = f"{adaptation['new_words']:,}"
-            rows["Adapted from"] = _ancestry(adaptation)
-        rows["Loss by epoch"] = " ".join(f"{loss:.4f}" for loss in training["losses"])
+    if info["training"]:
+        rows |= _training_facts(TrainingRecord.from_json(info["training"]))
     if info["repairs"]:
         rows["Mended on reading"] = format_counts(info["repairs"])
     return rows
 
 
-def _ancestry(adaptation: dict[str, Any]) -> str:
-    if not (base := adaptation["training"]):
-        return f"{adaptation['model']} (made by another tool)"
-    own = f"{adaptation['model']} ({base['text_words']:,} words of {', '.join(base['sources'])})"
-    return f"{own}, from {_ancestry(base['adaptation'])}" if base["adaptation"] else own
+def _training_facts(training: TrainingRecord) -> dict[str, str]:
+    rows = {
+        "Sources": ", ".join(training.sources),
+        "Text": f"{training.text_words:,} words, {training.trained_words:,} trained",
+    }
+    if training.dropped_words:
+        rows["Left out"] = format_counts(training.dropped_words)
+    rows["Settings"] = _in_words(training.settings)
+    if adaptation := training.adaptation:
+        rows["New words"] = f"{adaptation.new_words:,}"
+        rows["Adapted from"] = _ancestry(adaptation)
+    return rows | {"Loss by epoch": " ".join(f"{loss:.4f}" for loss in training.losses)}
+
+
+def _ancestry(adaptation: Adaptation) -> str:
+    if not (base := adaptation.training):
+        return f"{adaptation.model} (made by another tool)"
+    own = f"{adaptation.model} ({base.text_words:,} words of {', '.join(base.sources)})"
+    return f"{own}, from {_ancestry(base.adaptation)}" if base.adaptation else own
 
 
 def _in_words(settings: dict[str, Any]) -> str:

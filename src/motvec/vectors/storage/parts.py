@@ -19,6 +19,7 @@ from motvec.vectors.contents import Contents, slices
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.ngrams import MAX_BUCKETS, MAX_LENGTH, Ngrams
 from motvec.vectors.quantized import QuantizedMatrix
+from motvec.vectors.record import TrainingRecord
 from motvec.vectors.storage.card import card
 
 CARD = "card.md"
@@ -64,7 +65,7 @@ def describe(contents: Contents) -> dict[str, Any]:
         "has_counts": contents.counts is not None,
         "ngrams": _describe_ngrams(contents.ngrams) if contents.ngrams else None,
         "text": asdict(contents.tokenizer) if contents.tokenizer else None,
-        "training": deepcopy(contents.training),
+        "training": contents.training.to_json() if contents.training else None,
         "shrunk_from": deepcopy(contents.shrunk_from),
         "about": dict(contents.about),
         "repairs": dict(contents.repairs),
@@ -149,14 +150,14 @@ class _Reader(NamedTuple):
     locate: Locate
 
     def contents(self, manifest: Manifest) -> Contents:
-        size, dim = manifest["words"], manifest["dim"]
+        size, dim, training = manifest["words"], manifest["dim"], manifest["training"]
         contents = Contents(
             words=self.words(size),
             matrix=self.matrix(_VECTORS, _SCALES, (size, dim), manifest["dtype"]),
             norms=self.array(_NORMS, "<f4", (size,)),
             counts=self.array(_COUNTS, "<i8", (size,)) if manifest["has_counts"] else None,
             tokenizer=self.tokenizer(manifest["text"]) if manifest["text"] else None,
-            training=manifest["training"],
+            training=TrainingRecord.from_json(training) if training else None,
             ngrams=self.ngrams(manifest["ngrams"], dim) if manifest["ngrams"] else None,
             outputs=self.array(OUTPUTS, "<f4", (size, dim)) if self.locate(OUTPUTS) else None,
             shrunk_from=manifest["shrunk_from"],

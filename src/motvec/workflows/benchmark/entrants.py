@@ -7,7 +7,8 @@ from motvec.errors import MotvecError
 from motvec.evaluation.flue.lexicon import is_random
 from motvec.evaluation.flue.settings import BASELINES, RANDOM_DIM
 from motvec.vectors.loading import Model, Models, locate, named_models
-from motvec.vectors.queries import Vectors
+from motvec.vectors.queries import Vectors, contents_of
+from motvec.vectors.record import TrainingRecord
 
 
 def entrants(models: Models) -> dict[str, Model]:
@@ -31,22 +32,22 @@ def described(vectors: Vectors | None) -> dict[str, Any]:
     if vectors is None:
         return facts | {"dim": RANDOM_DIM, "method": "random, trained with each task"}
     facts |= {"words": len(vectors), "dim": vectors.dim}
-    if training := vectors.info()["training"]:
-        sources = _one_line(", ".join(training["sources"][:3]))
-        sources += "…" if len(training["sources"]) > 3 else ""
-        corpus = f"{training['text_words']:,} words" + (f": {sources}" if sources else "")
+    if training := contents_of(vectors).training:
+        sources = _one_line(", ".join(training.sources[:3]))
+        sources += "…" if len(training.sources) > 3 else ""
+        corpus = f"{training.text_words:,} words" + (f": {sources}" if sources else "")
         facts |= {"tool": "motvec", "method": _method(training), "corpus": corpus}
     return facts
 
 
-def _method(training: dict[str, Any]) -> str:
-    settings = training["settings"]
+def _method(training: TrainingRecord) -> str:
+    settings = training.settings
     traits = [
         settings["algorithm"],
         f"window {settings['window']}",
         *(["positions"] if settings["positions"] else []),
         *(["n-grams"] if settings["ngrams"] else []),
-        *(["adapted"] if training["adaptation"] else []),
+        *(["adapted"] if training.adaptation else []),
     ]
     return _one_line(", ".join(traits))
 
