@@ -18,7 +18,7 @@ from datatrove.pipeline.writers import JsonlWriter
 def main() -> None:
     archives, output, model, workers, mode = sys.argv[1:]
     language = LanguageFilter(languages=["fr"])
-    language.model.MODEL_URL = model  # motvec's own, in place of a download
+    language.model.MODEL_URL = model  # a local file, in place of a download
     pipeline = [
         WarcReader(archives),
         # Its cache of seen text would empty repeated pages, and send them to the slow fallbacks.

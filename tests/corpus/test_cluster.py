@@ -48,7 +48,7 @@ def test_a_worker_that_cannot_see_the_files_is_named(client, tmp_path):
         pytest.raises(
             motvec.MotvecError, match=r"worker at tcp://127.0.0.1.* cannot see .*ailleurs"
         ),
-        cluster.cluster(client.scheduler.address, [tmp_path, tmp_path / "ailleurs"]),
+        cluster.dask_pool(client.scheduler.address, [tmp_path, tmp_path / "ailleurs"]),
     ):
         pass
 
@@ -101,7 +101,7 @@ def test_a_scheduler_that_goes_away(monkeypatch):
     with (
         local_cluster(0) as started,
         pytest.raises(motvec.MotvecError, match=r"was lost\. Run the command again"),
-        cluster.cluster(started.scheduler_address, []) as pool,
+        cluster.dask_pool(started.scheduler_address, []) as pool,
     ):
         list(pool.map_unordered(abs, items(started)))
 

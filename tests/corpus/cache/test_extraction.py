@@ -51,7 +51,7 @@ def test_one_file_is_shared_among_the_workers(tmp_path, monkeypatch, name):
 
     (tmp_path / name).write_bytes(FILES[name])
     with Spy(1) as executor:
-        monkeypatch.setattr(pipeline, "processes", lambda _: nullcontext(Pool(executor, 3)))
+        monkeypatch.setattr(pipeline, "process_pool", lambda _: nullcontext(Pool(executor, 3)))
         corpus = motvec.build_corpus(tmp_path / name, tmp_path / "corpus")
     assert (texts(corpus), corpus.summary["records"]) == (DOCUMENTS, 60)
     assert len(sent) >= 3
