@@ -59,7 +59,7 @@ class Server(HTTPServer):
 @contextmanager
 def serving(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr("motvec.files.downloads.fetching.PAUSES", (0, 0))
+    monkeypatch.setattr("motvec.files.downloads.transfer.PAUSES", (0, 0))
     with Server() as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()

@@ -14,7 +14,7 @@ from motvec.files import folders
 from motvec.files.atomic import atomic_write, write_text
 from motvec.files.downloads import cache_folder, model_path
 from motvec.files.downloads.catalogue import Item, Remote, item_for
-from motvec.files.downloads.obtaining import Obtained, address_key, obtained
+from motvec.files.downloads.local import Obtained, address_key, obtained
 from motvec.files.downloads.unpacking import unpack
 from motvec.files.paths import AnyPath, is_url
 from motvec.vectors.formats import reading

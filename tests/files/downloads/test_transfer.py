@@ -4,8 +4,8 @@ import pytest
 
 from file_server import serving
 from motvec import FileError
-from motvec.files.downloads import fetching
-from motvec.files.downloads.fetching import fetch
+from motvec.files.downloads import transfer
+from motvec.files.downloads.transfer import fetch
 
 CONTENT = random.Random(0).randbytes(1000)
 
@@ -97,14 +97,14 @@ def test_more_than_was_expected_is_refused(server, get, tmp_path, monkeypatch, h
     server.has_lengths = has_lengths
     with pytest.raises(FileError, match="another file than the expected one, of 999 bytes"):
         get(size=999)
-    monkeypatch.setattr(fetching, "MAX_BYTES", 500)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 500)
     with pytest.raises(FileError, match="over the limit of 500 bytes"):
         get()
     assert list(tmp_path.iterdir()) == []
 
 
 def test_more_than_the_disk_holds_is_refused_at_once(server, get, monkeypatch):
-    monkeypatch.setattr(fetching, "MAX_BYTES", 10**18)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 10**18)
     server.claimed = 10**17
     with pytest.raises(FileError, match="set MOTVEC_CACHE to another folder"):
         get()

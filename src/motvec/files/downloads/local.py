@@ -13,7 +13,7 @@ from motvec import progress
 from motvec.errors import FileError
 from motvec.files.downloads import cache_folder
 from motvec.files.downloads.catalogue import Remote
-from motvec.files.downloads.fetching import discard, fetch
+from motvec.files.downloads.transfer import discard, fetch
 from motvec.files.paths import AnyPath, is_url, user_path
 
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
