@@ -4,6 +4,7 @@ import hashlib
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 
@@ -12,25 +13,21 @@ class Handler(BaseHTTPRequestHandler):
         server, name = self.server, unquote(self.path.partition("?")[0][1:])
         server.asked.append((name, self.headers["Range"]))
         if server.statuses:
-            return self.answer(server.statuses.pop(0))
+            return self.reply(server.statuses.pop(0), server.error_headers)
         if (content := server.files.get(name)) is None:
-            return self.answer(404)
+            return self.reply(404)
         if isinstance(content, str):
-            return self.answer(302, {"Location": content})
-        tag = f'"{hashlib.sha256(content).hexdigest()}"'
-        headers = {"ETag": tag} if server.has_tags else {}
-        if not (server.has_ranges and self.headers["Range"]) or self.headers["If-Range"] not in (
-            None,
-            tag,
-        ):
-            return self.answer(200, headers, content)
+            return self.reply(302, {"Location": content})
+        headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()}"'} if server.has_tags else {}
+        if not (server.has_ranges and self.headers["Range"]):
+            return self.reply(200, headers, content)
         start, size = int(self.headers["Range"][6:-1]), len(content)
         if start >= size:
-            return self.answer(416, {"Content-Range": f"bytes */{size}"})
+            return self.reply(416, {"Content-Range": f"bytes */{size}"})
         headers["Content-Range"] = f"bytes {start}-{size - 1}/{size}"
-        return self.answer(206, headers, content[start:])
+        return self.reply(206, headers, content[start:])
 
-    def answer(self, status, headers=None, body=b""):
+    def reply(self, status, headers=None, body=b""):
         self.send_response(status)
         length = {"Content-Length": self.server.claimed or len(body)}
         for key, value in ((headers or {}) | (length if self.server.has_lengths else {})).items():
@@ -51,17 +48,20 @@ class Server(HTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}  # by name: the bytes, or the address of a redirection
-        self.cuts = []  # after how many bytes each of the next answers breaks off
+        self.cuts = []  # after how many bytes each of the next responses breaks off
         self.statuses = []  # errors to give to the next requests
+        self.error_headers = {}
         self.asked = []
+        self.waits = []  # the seconds that the client would have slept
 
 
 @contextmanager
 def serving(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr("motvec.files.downloads.transfer.PAUSES", (0, 0))
     with Server() as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        clock = SimpleNamespace(sleep=server.waits.append)
+        monkeypatch.setattr("motvec.files.downloads.transfer.time", clock)
+        thread = threading.Thread(target=server.serve_forever, args=(0.002,))
         thread.start()
         try:
             yield server

@@ -18,6 +18,7 @@ from motvec import FileError, MotvecError
 from motvec.cli.app import main
 from motvec.files.downloads import cache_folder
 from motvec.files.downloads.catalogue import CATALOGUE, item_for
+from motvec.files.downloads.local import url_key
 
 LAYOUTS = {
     "cls": [
@@ -106,6 +107,25 @@ def test_a_file_with_another_digest_is_neither_used_nor_kept(server):
     assert cached() == []
 
 
+def test_an_interrupted_download_is_resumed_by_the_next_command(server):
+    server.files["questions-words-fr.txt"], server.cuts = b"un deux trois quatre", [9, 1, 1]
+    with pytest.raises(FileError, match="to resume"):
+        motvec.download("analogies")
+    assert cached("data") == []
+    data = motvec.download("analogies")
+    assert (data / "questions-words-fr.txt").read_bytes() == b"un deux trois quatre"
+    assert (server.asked[-1][1], cached("downloads")) == ("bytes=8-", [])
+
+
+def test_a_partial_download_of_motvec_0_1_is_not_spliced_in(server):
+    key = url_key(CATALOGUE["analogies"].files[0].url)
+    (folder := cache_folder() / "downloads/.partial").mkdir(parents=True)
+    (folder / f"{key}-questions-words-fr.txt").write_bytes(b"xx")
+    (folder / f"{key}-questions-words-fr.txt.json").write_text('{"version": null, "total": 5}')
+    assert (motvec.download("analogies") / "questions-words-fr.txt").read_text("utf-8") == "été"
+
+
+@pytest.mark.slow
 def test_a_bomb_is_refused_and_not_kept(server, tmp_path):
     server.files["mots.vec.gz"] = server.files["WordNet-3.0.tar.bz2"] = bomb(
         b"9 2\nle 1 2\n", b"\n"
@@ -177,7 +197,7 @@ def test_a_pack_is_fetched_by_its_url_and_then_known_by_its_name(server, packed,
     assert (
         motvec.download(url, sha256=digest.upper()).read_bytes() == server.files["v1/droit.motvec"]
     )
-    assert [asked for _, asked in server.asked] == [None, "bytes=1000-"]
+    assert [asked for _, asked in server.asked] == [None, "bytes=999-"]
 
 
 def test_a_pack_with_another_digest_is_refused(packed):

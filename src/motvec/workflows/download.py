@@ -14,7 +14,7 @@ from motvec.files import folders
 from motvec.files.atomic import atomic_write, write_text
 from motvec.files.downloads import cache_folder, model_path
 from motvec.files.downloads.catalogue import Item, Remote, item_for
-from motvec.files.downloads.local import Obtained, address_key, obtained
+from motvec.files.downloads.local import LocalCopy, local_copy, url_key
 from motvec.files.downloads.unpacking import unpack
 from motvec.files.paths import AnyPath, is_url
 from motvec.vectors.formats import reading
@@ -26,15 +26,15 @@ log = logging.getLogger(__name__)
 def download(
     name: str, *, sha256: str | None = None, mirror: AnyPath | None = None, overwrite: bool = False
 ) -> Path:
-    """Fetch what has this name, or the model at this URL, unless it is in the cache already.
+    """Download a named item, or the model at a URL, unless it is in the cache already.
 
-    Gives the model, or the folder of the data sets. `sha256` is the digest that the file must
+    Returns the model's path, or the data folder. `sha256` is the digest that the file must
     have. `mirror` is a URL or a folder that holds the named item's files.
     """
     item = item_for(name, sha256)
     if mirror is not None and is_url(name):
         raise MotvecError("--mirror applies to names, not to a URL.")
-    _show_terms(item.name, item.about)
+    _log_terms(item.name, item.about)
     with _locked(item.name):
         if item.kind == "model":
             return _get_model(item, mirror, overwrite, is_listed=not is_url(name))
@@ -44,7 +44,7 @@ def download(
         return data
 
 
-def _show_terms(name: str, about: dict[str, str]) -> None:
+def _log_terms(name: str, about: dict[str, str]) -> None:
     for key in ("credit", "licence"):
         if key in about:
             log.info("%s of %s: %s", key.capitalize(), name, about[key])
@@ -64,32 +64,32 @@ def _get_data(remote: Remote, into: Path, mirror: AnyPath | None, overwrite: boo
     if not overwrite and all((into / name).is_file() for name in remote.members or [remote.name]):
         log.info("%s is in the cache already.", remote.name)
         return
-    with obtained(remote, mirror, is_listed=True) as file:
+    with local_copy(remote, mirror, is_listed=True) as file:
         if remote.members:
             unpack(file.path, remote.members, into)
         else:
-            _keep(file, into / remote.name)
+            _install(file, into / remote.name)
 
 
 def _get_model(item: Item, mirror: AnyPath | None, overwrite: bool, *, is_listed: bool) -> Path:
     """A pack is kept as it is. Another tool's file becomes a model folder, which opens at once."""
     [remote], target = item.files, model_path(item.name)
-    receipt = model_path(f".{item.name}.origin")  # two addresses may end in the same name
+    receipt = model_path(f".{item.name}.origin")  # two URLs may end in the same name
     if _is_finished(target) and not overwrite:
         origin = receipt.read_text("utf-8").split() if receipt.exists() else []
-        if (remote.sha256 or address_key(remote.url)) not in origin:
+        if (remote.sha256 or url_key(remote.url)) not in origin:
             raise FileError(target, "another model has this name. Pass --overwrite to replace it.")
         log.info("%s is in the cache already.", item.name)
         return target
-    with obtained(remote, mirror, is_listed=is_listed) as file:
+    with local_copy(remote, mirror, is_listed=is_listed) as file:
         is_pack = packs.is_pack(file.path)
         contents = packs.read(file.path, check=True) if is_pack else reading.read(file.path)
         _remove(target)
-        write_text(receipt, f"{address_key(remote.url)} {file.sha256}\n")
+        write_text(receipt, f"{url_key(remote.url)} {file.sha256}\n")
         if is_pack:
-            _show_terms(item.name, contents.about)
+            _log_terms(item.name, contents.about)
             del contents  # Windows moves no file that is mapped
-            _keep(file, target)
+            _install(file, target)
         else:
             about = item.about | {"source": remote.name}
             with folders.claim(target, "model", overwrite=overwrite):
@@ -113,8 +113,8 @@ def _remove(model: Path) -> None:
         shutil.rmtree(model)
 
 
-def _keep(file: Obtained, path: Path) -> None:
-    if file.is_fetched:
+def _install(file: LocalCopy, path: Path) -> None:
+    if file.is_temporary:
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(file.path, path)
     else:

@@ -1,4 +1,7 @@
-"""Files from the web, and the cache that keeps them. Nothing heavy is imported here."""
+"""Files from the web, and the cache that keeps them. Start with `local.local_copy`.
+
+`motvec.load` imports this module and `catalogue`, so both use the standard library alone.
+"""
 
 import os
 import sys
@@ -17,5 +20,5 @@ def cache_folder() -> Path:
 
 
 def model_path(name: str) -> Path:
-    """Where a downloaded model lies, be it a folder or a pack."""
+    """The path of a downloaded model, which is a folder or a pack."""
     return cache_folder() / "models" / name

@@ -43,7 +43,7 @@ class Item:
         return {key: value for key, value in known.items() if value}
 
 
-_UNSTATED = "none known; see the publisher's page"
+_NO_LICENCE = "none known; see the publisher's page"
 _NSD = "https://zenodo.org/record/3549806/files"
 _META = "https://dl.fbaipublicfiles.com"
 
@@ -53,7 +53,7 @@ _DATA = [
         kind="data",
         description="CLS: reviews of books, DVDs and music",
         credit="Prettenhofer and Stein, 2010",
-        licence=_UNSTATED,
+        licence=_NO_LICENCE,
         files=(
             Remote(
                 "https://zenodo.org/record/3251672/files/cls-acl10-unprocessed.tar.gz",
@@ -110,7 +110,7 @@ _DATA = [
         kind="data",
         description="Noun senses, with WordNet's index of them",
         credit="Navigli et al., 2013; Vial, 2019; Princeton University",
-        licence=f"WordNet 3.0 licence for the index; for the rest, {_UNSTATED}",
+        licence=f"WordNet 3.0 licence for the index; for the rest, {_NO_LICENCE}",
         folder="nsd",
         files=(
             Remote(
@@ -141,7 +141,7 @@ _DATA = [
         kind="data",
         description="31,688 analogy questions",
         credit="Grave et al., 2018",
-        licence=_UNSTATED,
+        licence=_NO_LICENCE,
         # Copies of this file differ in their spaces, so not even its size is checked.
         files=(Remote(f"{_META}/fasttext/word-analogies/questions-words-fr.txt"),),
     ),
@@ -179,7 +179,7 @@ _ON_REQUEST = {f"fr_w2v_{text}_w{window}" for text in ("web", "fl") for window i
 
 
 def item_for(name: str, sha256: str | None = None) -> Item:
-    """What a name or a URL stands for. A URL may end in `#sha256=` and its digest."""
+    """The item of a name, or of a model's URL, which may end in `#sha256=` and its digest."""
     if is_url(name):
         url, _, fragment = name.partition("#")
         sha256, remote = sha256 or fragment.partition("sha256=")[2], Remote(url)
