@@ -17,7 +17,7 @@ import motvec
 import topics
 from motvec.cli.app import app, main
 from motvec.corpus.records import Drop
-from motvec.crawler.refusals import Refusal
+from motvec.crawler.records import Refusal
 from motvec.vectors.maps.drawing import Centre, Point
 from motvec.web.app import create_app
 from sites import page

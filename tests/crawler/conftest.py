@@ -3,7 +3,7 @@ import socket
 import pytest
 
 import motvec
-from motvec.crawler import hosts
+from motvec.crawler.frontier import hosts
 
 
 @pytest.fixture(autouse=True)

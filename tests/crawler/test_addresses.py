@@ -1,7 +1,7 @@
 import pytest
 
 import motvec
-from motvec.crawler import addresses
+from motvec.crawler.fetch import addresses
 from sites import french, linked, page, redirect, stored
 
 PUBLIC = "127.0.0.2"  # stands in for a public address

@@ -7,7 +7,7 @@ import uuid
 import pytest
 
 import motvec
-from motvec.crawler import visits
+from motvec.crawler import spider as visits
 from sites import Reply, french, linked, page, redirect, stored
 
 ENGLISH = (
@@ -67,7 +67,7 @@ def test_a_bare_domain_is_tried_as_https_and_then_as_http(crawl, monkeypatch):
         asked.append(url)
         raise visits.TroubleError("cannot connect")
 
-    monkeypatch.setattr("motvec.crawler.fetching.Fetcher.get", refuse)
+    monkeypatch.setattr("motvec.crawler.fetch.client.Fetcher.get", refuse)
     with pytest.raises(motvec.MotvecError, match=r"exemple\.test: robots\.txt: cannot connect"):
         crawl("exemple.test")
     assert asked[:2] == ["https://exemple.test/robots.txt", "http://exemple.test/robots.txt"]
@@ -233,7 +233,7 @@ def test_indexes_of_sitemaps_are_no_trap(website, crawl):
 
 
 def test_a_sitemap_gives_no_more_addresses_than_the_protocol_allows(website, crawl, monkeypatch):
-    monkeypatch.setattr("motvec.crawler.sitemaps.MAX_ADDRESSES", 2)
+    monkeypatch.setattr("motvec.crawler.parse.sitemaps.MAX_ADDRESSES", 2)
     listed = "".join(f"<loc>/{n}</loc>" for n in range(3))
     routes = linked() | {"/sitemap.xml": f"<urlset>{listed}</urlset>"}
     summary = crawl(website(routes | {f"/{n}": page(french(n)) for n in range(3)}))

@@ -7,8 +7,8 @@ from email.utils import formatdate
 import pytest
 
 import motvec
-from motvec.crawler import politeness
-from motvec.crawler.fetching import Fetcher
+from motvec.crawler.fetch import politeness
+from motvec.crawler.fetch.client import Fetcher
 from sites import DROP, Reply, french, linked, page, redirect, stored
 
 TDMREP = "/.well-known/tdmrep.json"

@@ -12,7 +12,8 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 import motvec
-from motvec.crawler import archives, store
+from motvec.crawler.storage import store
+from motvec.crawler.storage import warc as archives
 from sites import Reply, french, linked, page, stored
 
 PAGES = 120

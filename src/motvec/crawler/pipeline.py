@@ -9,12 +9,12 @@ from typing import Any, Unpack
 
 from motvec import progress
 from motvec.crawler.folder import FRONTIER, Crawl
-from motvec.crawler.frontier import Frontier
+from motvec.crawler.frontier.queue import Frontier
 from motvec.crawler.report import write_report
-from motvec.crawler.schedule import Schedule
+from motvec.crawler.scheduler import Schedule
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
-from motvec.crawler.store import open_store
+from motvec.crawler.storage.store import open_store
 from motvec.errors import MotvecError, format_counts
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path

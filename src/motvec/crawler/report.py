@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from motvec.crawler.folder import HOSTS
-from motvec.crawler.frontier import TRIES, Kind
-from motvec.crawler.harvest import Harvest
-from motvec.crawler.hosts import Host
-from motvec.crawler.refusals import Refusal
+from motvec.crawler.frontier.hosts import Host
+from motvec.crawler.frontier.queue import TRIES, Kind
+from motvec.crawler.frontier.scores import Harvest
+from motvec.crawler.records import Refusal
 from motvec.crawler.settings import CrawlSettings
 from motvec.files.atomic import atomic_write
 

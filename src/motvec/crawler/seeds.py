@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from motvec.crawler import urls
-from motvec.crawler.addresses import is_plainly_private
-from motvec.crawler.frontier import Kind, Link
+from motvec.crawler.fetch.addresses import is_plainly_private
+from motvec.crawler.frontier.queue import Kind, Link
 from motvec.crawler.seed_files import ADDRESS, entries
 from motvec.crawler.settings import CrawlSettings
 from motvec.errors import FileError, MotvecError

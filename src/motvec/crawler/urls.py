@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from yarl import URL
 
-from motvec.crawler.refusals import Refusal
+from motvec.crawler.records import Refusal
 
 MAX_LENGTH = 2048
 MAX_SEGMENTS = 20

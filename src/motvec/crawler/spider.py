@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from motvec.crawler import sitemaps, urls
-from motvec.crawler.fetching import HTML, TEXT, Answer, PrivateAddressError, TroubleError
-from motvec.crawler.frontier import TRIES, Frontier, Kind, Link, Section
-from motvec.crawler.harvest import new_french_words, passages
-from motvec.crawler.hosts import Host
-from motvec.crawler.politeness import MAX_REDIRECTS, Politeness
-from motvec.crawler.refusals import Refusal
+from motvec.crawler import urls
+from motvec.crawler.fetch.client import HTML, TEXT, Answer, PrivateAddressError, TroubleError
+from motvec.crawler.fetch.politeness import MAX_REDIRECTS, Politeness
+from motvec.crawler.frontier.hosts import Host
+from motvec.crawler.frontier.queue import TRIES, Frontier, Kind, Link, Section
+from motvec.crawler.frontier.scores import new_french_words, passages
+from motvec.crawler.parse import sitemaps
+from motvec.crawler.records import Refusal
 from motvec.crawler.settings import AGENT, CrawlSettings
-from motvec.crawler.store import Store
+from motvec.crawler.storage.store import Store
 from motvec.pages.directives import directives
 from motvec.pages.links import Links, read_links
 from motvec.pages.parsing import parse

@@ -7,7 +7,7 @@ from typing import Self
 
 from protego import Protego
 
-from motvec.crawler.refusals import Refusal
+from motvec.crawler.records import Refusal
 from motvec.crawler.settings import AGENT
 
 ROBOTS = "/robots.txt"

@@ -6,13 +6,13 @@ import threading
 import time
 from contextlib import aclosing
 
-from motvec.crawler.fetching import Fetcher
-from motvec.crawler.frontier import Frontier
-from motvec.crawler.hosts import MAX_WAIT, Host
-from motvec.crawler.politeness import Politeness
+from motvec.crawler.fetch.client import Fetcher
+from motvec.crawler.fetch.politeness import Politeness
+from motvec.crawler.frontier.hosts import MAX_WAIT, Host
+from motvec.crawler.frontier.queue import Frontier
 from motvec.crawler.settings import CrawlSettings
-from motvec.crawler.store import Store
-from motvec.crawler.visits import Visitor
+from motvec.crawler.spider import Visitor
+from motvec.crawler.storage.store import Store
 from motvec.progress import Advance
 from motvec.workers.pool import thread_pool
 

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Self
 
-from motvec.crawler.harvest import Harvest
-from motvec.crawler.refusals import Refusal
+from motvec.crawler.frontier.scores import Harvest
+from motvec.crawler.records import Refusal
 from motvec.crawler.settings import CrawlSettings
 
 MAX_WAIT = 300.0  # seconds; a crawl with nothing else to do ends, and leaves the host waiting

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from zlib_ng import zlib_ng
 
-from motvec.crawler.fetching import Answer
+from motvec.crawler.fetch.client import Answer
 from motvec.crawler.settings import CrawlSettings
 from motvec.errors import FileError
 from motvec.version import __version__

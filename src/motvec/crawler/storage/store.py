@@ -14,10 +14,10 @@ from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
 
-from motvec.crawler.archives import Archives, Mark
-from motvec.crawler.fetching import Answer
+from motvec.crawler.fetch.client import Answer
 from motvec.crawler.folder import ARCHIVES, FRONTIER
 from motvec.crawler.settings import CrawlSettings
+from motvec.crawler.storage.warc import Archives, Mark
 from motvec.errors import FileError
 
 _COMMIT_SECONDS = 1.0

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
-from motvec.crawler import rules, sitemaps, urls
-from motvec.crawler.fetching import HTML, Answer, Fetcher, PrivateAddressError, TroubleError
-from motvec.crawler.frontier import Frontier, Kind, Link
-from motvec.crawler.hosts import MAX_WAIT, Host
-from motvec.crawler.rules import RESERVATIONS, ROBOTS, Rules
+from motvec.crawler import urls
+from motvec.crawler.fetch import robots as rules
+from motvec.crawler.fetch.client import HTML, Answer, Fetcher, PrivateAddressError, TroubleError
+from motvec.crawler.fetch.robots import RESERVATIONS, ROBOTS, Rules
+from motvec.crawler.frontier.hosts import MAX_WAIT, Host
+from motvec.crawler.frontier.queue import Frontier, Kind, Link
+from motvec.crawler.parse import sitemaps
 from motvec.crawler.settings import CrawlSettings
-from motvec.crawler.store import Store
+from motvec.crawler.storage.store import Store
 
 MAX_REDIRECTS = 5  # in a row, which is what RFC 9309 asks for robots.txt
 

@@ -9,11 +9,12 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from motvec.crawler import harvest, urls
-from motvec.crawler.harvest import Harvest
-from motvec.crawler.hosts import Host
+from motvec.crawler import urls
+from motvec.crawler.frontier import scores as harvest
+from motvec.crawler.frontier.hosts import Host
+from motvec.crawler.frontier.scores import Harvest
 from motvec.crawler.settings import CrawlSettings
-from motvec.crawler.store import key_of
+from motvec.crawler.storage.store import key_of
 
 TRIES = 3  # for an address, in one run
 

@@ -14,7 +14,7 @@ from multidict import CIMultiDictProxy
 from yarl import URL
 
 from motvec.crawler import urls
-from motvec.crawler.addresses import WrongSideError, open_socket
+from motvec.crawler.fetch.addresses import WrongSideError, open_socket
 from motvec.crawler.settings import CrawlSettings
 
 HTML = ("text/html", "application/xhtml+xml")

@@ -1,0 +1,1 @@
+"""Polite HTTP requests. `politeness` is the way in; `client` sends them."""

@@ -1,0 +1,1 @@
+"""The WARC files and the database, which `store` keeps consistent across a crash."""
