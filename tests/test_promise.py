@@ -17,7 +17,7 @@ import motvec
 import topics
 from motvec.cli.app import app, main
 from motvec.corpus.records import Drop
-from motvec.crawler.records import Refusal
+from motvec.crawler.records import SkipReason
 from motvec.vectors.maps.drawing import Centre, Point
 from motvec.web.app import create_app
 from sites import page
@@ -103,7 +103,9 @@ def test_routes():
 
 
 def test_reasons():
-    assert_promised("reason", [*(f"corpus: {r}" for r in Drop), *(f"crawl: {r}" for r in Refusal)])
+    assert_promised(
+        "reason", [*(f"corpus: {r}" for r in Drop), *(f"crawl: {r}" for r in SkipReason)]
+    )
 
 
 def keys(value, path):

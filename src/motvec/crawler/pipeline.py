@@ -1,4 +1,4 @@
-"""`crawl`: check the seeds, run the schedule, write the report."""
+"""`crawl`: check the seeds, run the scheduler, write the report."""
 
 import logging
 import time
@@ -11,7 +11,7 @@ from motvec import progress
 from motvec.crawler.folder import FRONTIER, Crawl
 from motvec.crawler.frontier.queue import Frontier
 from motvec.crawler.report import write_report
-from motvec.crawler.scheduler import Schedule
+from motvec.crawler.scheduler import Scheduler
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.crawler.storage.store import open_store
@@ -19,7 +19,7 @@ from motvec.errors import MotvecError, format_counts
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path
 
-_HOSTS_NAMED = 5  # in the message of a crawl that stored nothing
+_HOSTS_SHOWN = 5  # in the message of a crawl that stored nothing
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +32,9 @@ def crawl(
     overwrite: bool = False,
     **options: Unpack[CrawlOptions],
 ) -> Crawl:
-    """Crawl from addresses, and from those of a `seeds` file, into WARC files.
+    """Crawl from URLs, and from those of a `seeds` file, into WARC files.
 
-    Run again, it goes on where it stopped, under the settings given then.
+    Run again, it resumes where it stopped, with that call's settings.
     """
     settings = CrawlSettings.of(options)
     return crawl_from(Seeds(urls, seeds, settings), user_path(output), settings, overwrite)
@@ -45,27 +45,27 @@ def crawl_from(seeds: Seeds, folder: Path, settings: CrawlSettings, overwrite: b
         log.warning("Give --contact an e-mail or web address, so that sites can reach you.")
     with folders.claim(folder, "crawl", overwrite=overwrite) as finished:
         was_interrupted = finished is None and (folder / FRONTIER).exists()
-        since = time.time() if was_interrupted else 0.0
+        resumed_at = time.time() if was_interrupted else 0.0
         with open_store(folder, settings) as store:
             folders.write_manifest(folder, "crawl", None)
             frontier = Frontier(store.database, settings)
             frontier.start(seeds)
             store.commit()
-            schedule = Schedule(frontier, store, settings, since)
+            scheduler = Scheduler(frontier, store, settings, resumed_at)
             left = max(0, settings.max_pages - store.pages) if settings.max_pages else 0
-            with progress.task(schedule.status, left, "pages") as advance:
-                schedule.run(advance)
+            with progress.task(scheduler.status, left, "pages") as advance:
+                scheduler.run(advance)
             summary = write_report(store.database, settings, folder)
         content = {"settings": asdict(settings), "seeds": seeds.description, "summary": summary}
         folders.write_manifest(folder, "crawl", content)
     if not summary["pages"]:
-        raise MotvecError(_nothing_stored(summary))
+        raise MotvecError(_failure_message(summary))
     return Crawl(folder)
 
 
-def _nothing_stored(summary: dict[str, Any]) -> str:
+def _failure_message(summary: dict[str, Any]) -> str:
     lines = ["The crawl stored no page."]
-    for host in summary["hosts"][:_HOSTS_NAMED]:
+    for host in summary["hosts"][:_HOSTS_SHOWN]:
         refused = host["refused"] and f"refused ({format_counts(host['refused'])})"
         lines.append(f"{host['host']}: {'; '.join(filter(None, [host['note'], refused]))}")
     return "\n".join(lines)

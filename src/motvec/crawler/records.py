@@ -1,15 +1,65 @@
-"""Why an address gave no page. Scripts read these names in the report."""
+"""What the crawler's stages hand each other."""
 
-from enum import StrEnum
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from multidict import CIMultiDictProxy
+
+HTML = ("text/html", "application/xhtml+xml")
+TEXT = (*HTML, "text/plain")
 
 
-class Refusal(StrEnum):
-    # The site's wishes
+class LinkKind(IntEnum):
+    PAGE = 0
+    SITEMAP = 1
+    GUESSED_SITEMAP = 2  # at the default path, if robots.txt names none
+    BARE_DOMAIN = 3  # a seed given without a scheme, which is tried as https and as http
+
+
+class Link(NamedTuple):
+    url: str
+    kind: LinkKind = LinkKind.PAGE
+    depth: int = 0
+    redirects: int = 0
+    trusted: bool = False  # given by the user or by a private page, so it may be private too
+    attempts: int = 0
+
+    @property
+    def is_sitemap(self) -> bool:
+        return self.kind in (LinkKind.SITEMAP, LinkKind.GUESSED_SITEMAP)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Response:
+    url: str
+    date: datetime
+    request_headers: list[tuple[str, str]]
+    status_line: str
+    raw_headers: tuple[tuple[bytes, bytes], ...]
+    status: int
+    headers: CIMultiDictProxy[str]
+    media_type: str
+    charset: str | None
+    body: bytes  # still compressed, if it was sent so
+    is_truncated: bool  # the body was over the limit, or not of a type asked for
+    is_private: bool  # it came from a private IP address
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+
+class SkipReason(StrEnum):
+    """Why a URL gave no page. The values are keys of the report."""
+
+    # The site's rules
     ROBOTS = "robots.txt"
     RESERVED = "mining reserved"
     NOINDEX = "noindex"
     NOFOLLOW = "nofollow"
-    # The site's answers
+    # The site's responses
     REDIRECT = "redirect"
     HTTP_ERROR = "HTTP error"
     FAILED = "failed"
@@ -22,5 +72,5 @@ class Refusal(StrEnum):
     TOO_LARGE = "too large"
     TOO_MANY_REDIRECTS = "too many redirects"
     TOO_DEEP = "too deep"
-    BARREN = "no new French"
-    HOST_FULL = "host's page limit"
+    NO_NEW_FRENCH = "no new French"
+    HOST_LIMIT = "host's page limit"

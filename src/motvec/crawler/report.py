@@ -1,4 +1,4 @@
-"""What each host gave, what was refused there and why, and the totals."""
+"""The crawl's report: each host's pages and skipped URLs, and the totals."""
 
 import json
 import sqlite3
@@ -11,9 +11,9 @@ from typing import Any
 
 from motvec.crawler.folder import HOSTS
 from motvec.crawler.frontier.hosts import Host
-from motvec.crawler.frontier.queue import TRIES, Kind
-from motvec.crawler.frontier.scores import Harvest
-from motvec.crawler.records import Refusal
+from motvec.crawler.frontier.queue import MAX_ATTEMPTS
+from motvec.crawler.frontier.scores import YieldStats
+from motvec.crawler.records import LinkKind, SkipReason
 from motvec.crawler.settings import CrawlSettings
 from motvec.files.atomic import atomic_write
 
@@ -45,7 +45,7 @@ def _rows(database: sqlite3.Connection, settings: CrawlSettings) -> Iterator[Row
         WHERE in_scope OR json_extract(state, '$.fetched') ORDER BY rowid""")
     for name, in_scope, state in hosts:
         host = Host.from_json(name, state)
-        left = _left(database, host, settings, None if in_scope else Refusal.OUT_OF_SCOPE)
+        left = _unfinished(database, host, settings, None if in_scope else SkipReason.OUT_OF_SCOPE)
         waiting = left.pop(None, 0)
         yield {
             "host": name,
@@ -58,37 +58,37 @@ def _rows(database: sqlite3.Connection, settings: CrawlSettings) -> Iterator[Row
         }
 
 
-def _left(
-    database: sqlite3.Connection, host: Host, settings: CrawlSettings, refusal: Refusal | None
+def _unfinished(
+    database: sqlite3.Connection, host: Host, settings: CrawlSettings, reason: SkipReason | None
 ) -> Counter[Any]:
-    """The host's addresses that are not done, by what holds them back; None if nothing does."""
+    """Count the host's queued URLs by what holds them back, under None if nothing does."""
     sections = database.execute(
         """SELECT fruitful, barren, depth > ?, attempts >= ?, count(*)
         FROM sections JOIN urls ON section = sections.key
         WHERE host = ? AND url IS NOT NULL AND kind != ? GROUP BY sections.key, 3, 4""",
-        (settings.max_depth, TRIES, host.name, Kind.GUESSED_SITEMAP),
+        (settings.max_depth, MAX_ATTEMPTS, host.name, LinkKind.GUESSED_SITEMAP),
     )
     left: Counter[Any] = Counter()
-    for fruitful, barren, is_too_deep, has_failed, count in sections:
+    for useful, useless, is_too_deep, has_failed, count in sections:
         if has_failed:
-            left[Refusal.FAILED] += count
+            left[SkipReason.FAILED] += count
         elif is_too_deep:
-            left[Refusal.TOO_DEEP] += count
-        elif Harvest(fruitful=fruitful, barren=barren).is_given_up(settings.patience):
-            left[Refusal.BARREN] += count
+            left[SkipReason.TOO_DEEP] += count
+        elif YieldStats(useful_pages=useful, useless_streak=useless).is_given_up(settings.patience):
+            left[SkipReason.NO_NEW_FRENCH] += count
         else:
-            left[refusal or host.refusal(settings)] += count
+            left[reason or host.skip_reason(settings)] += count
     return left
 
 
 def _note(host: Host, waiting: int) -> str | None:
     if waiting and host.not_before > time.time():
         until = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(host.not_before))
-        return f"{host.trouble}; asks to wait until {until}"
+        return f"{host.last_error}; asks to wait until {until}"
     if host.moved_to and not host.pages:
         return f"redirects out of scope, to {host.moved_to}"
-    return host.trouble
+    return host.last_error
 
 
 def _ordered(refused: Counter[str]) -> dict[str, int]:
-    return {reason.value: refused[reason] for reason in Refusal if refused[reason]}
+    return {reason.value: refused[reason] for reason in SkipReason if refused[reason]}

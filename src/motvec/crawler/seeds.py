@@ -1,4 +1,4 @@
-"""Where a crawl starts: addresses, bare domains, and files or rankings of them."""
+"""Where a crawl starts: URLs, bare domains, and files or rankings of them."""
 
 import logging
 import os
@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from motvec.crawler import urls
-from motvec.crawler.fetch.addresses import is_plainly_private
-from motvec.crawler.frontier.queue import Kind, Link
+from motvec.crawler.fetch.addresses import is_private_host
+from motvec.crawler.records import Link, LinkKind
 from motvec.crawler.seed_files import ADDRESS, entries
 from motvec.crawler.settings import CrawlSettings
 from motvec.errors import FileError, MotvecError
 from motvec.files.paths import AnyPath, as_text, is_url, one_or_several, user_path
 
-_SITES_NAMED = 3
+_SITES_SHOWN = 3
 
 log = logging.getLogger(__name__)
 
@@ -29,13 +29,13 @@ class Seeds:
         self._file = None if file is None else user_path(file)
         self._settings = settings
         hosts = list(dict.fromkeys(urls.host_of(seed.url) for seed in self._given))
-        self.may_be_public = not all(map(is_plainly_private, hosts))
+        self.may_be_public = not all(map(is_private_host, hosts))
         if self._file is not None:
             self._check(self._file)
         elif not hosts:
             raise MotvecError("Give an address to start from, or a file of them with --seeds.")
-        others = ["other sites"] * (len(hosts) > _SITES_NAMED)
-        names = hosts[:_SITES_NAMED] + others + ([as_text(self._file.name)] if self._file else [])
+        others = ["other sites"] * (len(hosts) > _SITES_SHOWN)
+        names = hosts[:_SITES_SHOWN] + others + ([as_text(self._file.name)] if self._file else [])
         self.description = ", ".join(names)
 
     def __iter__(self) -> Iterator[tuple[Link, bool]]:
@@ -55,7 +55,7 @@ class Seeds:
                 unread, first_unread = unread + 1, first_unread or line
             elif self._is_in_scope(seed):
                 kept += 1
-                self.may_be_public |= not is_plainly_private(urls.host_of(seed.url))
+                self.may_be_public |= not is_private_host(urls.host_of(seed.url))
             else:
                 outside += 1
         if not kept and not outside:
@@ -85,9 +85,10 @@ def _seed(address: str, is_ranked: bool) -> Link | None:
     scheme = "" if is_url(address) else "http://" if has_port else "https://"
     if (url := urls.resolve("", scheme + address)) is None or len(url) > urls.MAX_LENGTH:
         return None
-    # The domains of a ranking are strangers', and some of them point to 127.0.0.1.
-    trusted = not is_ranked or is_plainly_private(urls.host_of(url))
-    return Link(url, Kind.BARE_DOMAIN if scheme == "https://" else Kind.PAGE, trusted=trusted)
+    # The domains of a ranking are not the user's own, and some of them point to 127.0.0.1.
+    trusted = not is_ranked or is_private_host(urls.host_of(url))
+    kind = LinkKind.BARE_DOMAIN if scheme == "https://" else LinkKind.PAGE
+    return Link(url, kind, trusted=trusted)
 
 
 def _read(path: Path) -> Iterator[tuple[int, Link | None]]:

@@ -35,11 +35,11 @@ class CrawlOptions(TypedDict, total=False):
 class CrawlSettings:
     scope: str = "seeds"
     max_pages: int | None = None
-    delay: float = 1.0  # seconds from the end of an answer to the host's next request
+    delay: float = 1.0  # seconds from the end of a response to the host's next request
     contact: str | None = None
     hosts: int = 25
     max_host_pages: int = 100_000
-    max_depth: int = 100  # generous, as it is patience that ends traps
+    max_depth: int = 100  # generous, since `patience` is what ends crawler traps
     patience: int = 50
     timeout: float = 30.0
     archive_size: float = 1000.0  # MB

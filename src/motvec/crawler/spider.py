@@ -1,31 +1,26 @@
-"""One step of a crawl: a link is refused or fetched, and its answer is stored and followed."""
+"""One step of a crawl: a link is skipped or fetched, and its response is stored and followed."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from motvec.crawler import urls
-from motvec.crawler.fetch.client import HTML, TEXT, Answer, PrivateAddressError, TroubleError
+from motvec.crawler.fetch.client import FetchError, PrivateAddressError
 from motvec.crawler.fetch.politeness import MAX_REDIRECTS, Politeness
 from motvec.crawler.frontier.hosts import Host
-from motvec.crawler.frontier.queue import TRIES, Frontier, Kind, Link, Section
-from motvec.crawler.frontier.scores import new_french_words, passages
-from motvec.crawler.parse import sitemaps
-from motvec.crawler.records import Refusal
+from motvec.crawler.frontier.queue import MAX_ATTEMPTS, Frontier, Section
+from motvec.crawler.parse import page, sitemaps
+from motvec.crawler.parse.novelty import new_french_words
+from motvec.crawler.records import TEXT, Link, LinkKind, Response, SkipReason
 from motvec.crawler.settings import AGENT, CrawlSettings
 from motvec.crawler.storage.store import Store
 from motvec.pages.directives import directives
-from motvec.pages.links import Links, read_links
-from motvec.pages.parsing import parse
-from motvec.pages.text import decode
 
-MAX_PAGE_BYTES = 16 << 20  # before and after decompression
-
-_RULES_TRIES = 5  # failures in a row, after which a host gets a long rest
-_HOST_TRIES = 8
+_ROBOTS_ATTEMPTS = 5  # consecutive failures, after which a host backs off for long
+_HOST_ATTEMPTS = 8
 
 
-class Visitor:
-    """Between an answer and the end of its step nothing is awaited, so no commit splits a step."""
+class Spider:
+    """Between a response and the end of its step nothing is awaited, so no commit splits a step."""
 
     def __init__(
         self, politeness: Politeness, frontier: Frontier, store: Store, settings: CrawlSettings
@@ -43,141 +38,148 @@ class Visitor:
         crawl_delay = host.crawl_delay
         try:
             if (rules := self._politeness.rules(link)) is None:
-                await self._learn_rules(host, link)
-            elif refusal := rules.refusal(link.url):
-                self._finish(host, link, refusal)
+                await self._fetch_rules(host, link)
+            elif reason := rules.skip_reason(link.url):
+                self._finish(host, link, reason)
             else:
                 await self._fetch(host, link, section)
         except PrivateAddressError:
-            host.refused[Refusal.PRIVATE] += 1
+            host.refused[SkipReason.PRIVATE] += 1
             self._frontier.forget(link)  # a private page may yet link to it
         self._frontier.save_host(host)
-        if host.not_before > host.last_answer or host.crawl_delay != crawl_delay:
-            self._store.commit()  # a rerun must know of a wish to wait
+        if host.not_before > host.last_response or host.crawl_delay != crawl_delay:
+            self._store.commit()  # a rerun must know that the host asked to wait
         self._store.commit_if_due()
 
-    async def _learn_rules(self, host: Host, link: Link) -> None:
+    async def _fetch_rules(self, host: Host, link: Link) -> None:
         try:
-            await self._politeness.learn_rules(link, host)
+            await self._politeness.fetch_rules(link, host)
             host.recover()
-        except TroubleError as trouble:
-            if link.kind == Kind.BARE_DOMAIN and not trouble.status:
+        except FetchError as error:
+            if link.kind == LinkKind.BARE_DOMAIN and not error.status:
                 self._frontier.finish(link)
                 self._frontier.add(
                     [Link(f"http://{link.url.split('/', 2)[2]}", trusted=link.trusted)]
                 )
             else:
-                host.back_off(f"robots.txt: {trouble}", _RULES_TRIES, self._settings.delay)
+                host.back_off(f"robots.txt: {error}", _ROBOTS_ATTEMPTS, self._settings.delay)
 
     async def _fetch(self, host: Host, link: Link, section: Section) -> None:
-        limit = sitemaps.MAX_BYTES if link.is_sitemap else MAX_PAGE_BYTES
+        limit = sitemaps.MAX_BYTES if link.is_sitemap else page.MAX_BYTES
         try:
-            answer = await self._politeness.get(
+            response = await self._politeness.get(
                 link.url, limit, trusted=link.trusted, text_only=not link.is_sitemap
             )
-        except TroubleError as trouble:
-            self._fail(host, link, section, trouble)
+        except FetchError as error:
+            self._fail(host, link, section, error)
             return
         host.recover()
         if self.is_full:  # another host's page came first; this one waits for a higher limit
             return
-        host.fetched += link.kind != Kind.GUESSED_SITEMAP
-        refusal: Refusal | None
-        if answer.redirect:
-            refusal = self._redirect(host, link, answer, answer.redirect)
+        host.fetched += link.kind != LinkKind.GUESSED_SITEMAP
+        reason: SkipReason | None
+        if target := page.redirect_target(response):
+            reason = self._redirect(host, link, response, target)
         elif link.is_sitemap:
-            refusal = self._read_sitemap(host, link, section, answer)
+            reason = self._read_sitemap(host, link, section, response)
         else:
-            refusal = self._read_page(host, link, section, answer)
-        self._finish(host, link, refusal)
+            reason = self._read_page(host, link, section, response)
+        self._finish(host, link, reason)
 
-    def _fail(self, host: Host, link: Link, section: Section, trouble: TroubleError) -> None:
-        """After its last try, a page waits for the next run, unless the fault is its own."""
+    def _fail(self, host: Host, link: Link, section: Section, error: FetchError) -> None:
+        """After its last attempt a page waits for the next run, unless it gave HTTP 500."""
         self._frontier.count_attempt(link)
-        is_guess = link.kind == Kind.GUESSED_SITEMAP
-        if link.attempts + 1 >= TRIES or is_guess:
+        is_guess = link.kind == LinkKind.GUESSED_SITEMAP
+        if link.attempts + 1 >= MAX_ATTEMPTS or is_guess:
             host.fetched += not is_guess
-            self._reap(host, section, 0)
-            is_own_fault = trouble.status == 500 and not trouble.retry_after
-            if is_own_fault or is_guess:
-                self._finish(host, link, Refusal.HTTP_ERROR)
-            if is_own_fault:
+            self._update_scores(host, section, 0)
+            is_page_error = error.status == 500 and not error.retry_after
+            if is_page_error or is_guess:
+                self._finish(host, link, SkipReason.HTTP_ERROR)
+            if is_page_error:
                 host.recover()
                 return
-        host.back_off(str(trouble), _HOST_TRIES, self._settings.delay)
+        host.back_off(str(error), _HOST_ATTEMPTS, self._settings.delay)
 
-    def _finish(self, host: Host, link: Link, refusal: Refusal | None) -> None:
+    def _finish(self, host: Host, link: Link, reason: SkipReason | None) -> None:
         self._frontier.finish(link)
-        is_wrong_guess = link.kind == Kind.GUESSED_SITEMAP and refusal != Refusal.TOO_LARGE
-        if refusal and not is_wrong_guess:
-            host.refused[refusal] += 1
+        is_wrong_guess = link.kind == LinkKind.GUESSED_SITEMAP and reason != SkipReason.TOO_LARGE
+        if reason and not is_wrong_guess:
+            host.refused[reason] += 1
 
-    def _redirect(self, host: Host, link: Link, answer: Answer, target: str) -> Refusal:
-        """Its target waits like any link, and so meets the scope and the rules of its own site."""
-        if not link.is_sitemap and not answer.is_cut:
-            self._store.archive(answer)
+    def _redirect(self, host: Host, link: Link, response: Response, target: str) -> SkipReason:
+        """The target is queued like any link, so the scope and its site's rules apply."""
+        if not link.is_sitemap and not response.is_truncated:
+            self._store.archive(response)
         if link.redirects >= MAX_REDIRECTS:
-            return Refusal.TOO_MANY_REDIRECTS
+            return SkipReason.TOO_MANY_REDIRECTS
         if link.depth == 0 and not self._frontier.is_in_scope(urls.host_of(target)):
             host.moved_to = target
-        kind = link.kind if link.is_sitemap else Kind.PAGE
-        self._follow(host, [Link(target, kind, link.depth, link.redirects + 1, answer.is_private)])
-        return Refusal.REDIRECT
+        kind = link.kind if link.is_sitemap else LinkKind.PAGE
+        self._follow(
+            host, [Link(target, kind, link.depth, link.redirects + 1, response.is_private)]
+        )
+        return SkipReason.REDIRECT
 
     def _read_sitemap(
-        self, host: Host, link: Link, section: Section, answer: Answer
-    ) -> Refusal | None:
-        if isinstance(content := _content(answer, sitemaps.MAX_BYTES), Refusal):
+        self, host: Host, link: Link, section: Section, response: Response
+    ) -> SkipReason | None:
+        if isinstance(content := page.read_content(response, sitemaps.MAX_BYTES), SkipReason):
             return content
-        if answer.media not in TEXT:
-            self._store.archive(answer)
+        if response.media_type not in TEXT:
+            self._store.archive(response)
         is_index = sitemaps.is_index(content)
-        kind, depth = (Kind.SITEMAP, link.depth + 1) if is_index else (Kind.PAGE, link.depth)
+        kind, depth = (
+            (LinkKind.SITEMAP, link.depth + 1) if is_index else (LinkKind.PAGE, link.depth)
+        )
         listed = sitemaps.locations(content)
-        first = islice(listed, sitemaps.MAX_ADDRESSES)
-        self._follow(host, _links(answer, answer.url, first, kind, depth))
-        section.barren = section.barren + 1 if is_index else 0  # indexes of indexes may not end
+        first = islice(listed, sitemaps.MAX_URLS)
+        self._follow(host, _links(response, response.url, first, kind, depth))
+        section.useless_streak = (
+            section.useless_streak + 1 if is_index else 0
+        )  # indexes of indexes may never end
         self._frontier.save_section(section)
-        return Refusal.TOO_LARGE if any(listed) else None
+        return SkipReason.TOO_LARGE if any(listed) else None
 
     def _read_page(
-        self, host: Host, link: Link, section: Section, answer: Answer
-    ) -> Refusal | None:
-        page = _page(answer)
-        if isinstance(page, Refusal):
-            if page == Refusal.HTTP_ERROR and not answer.is_cut:
-                self._store.archive(answer)
-            self._reap(host, section, 0)
-            return page
-        text, found = page
-        wishes = directives(answer.headers.items(), found.metas, AGENT)
-        base = urls.resolve(answer.url, found.base) or answer.url
-        followed = [] if wishes.nofollow else found.followed
-        sections = self._follow(host, _links(answer, base, followed, Kind.PAGE, link.depth + 1))
-        for reference in found.unfollowed + (found.followed if wishes.nofollow else []):
-            if url := urls.resolve(base, reference):
-                self._refuse_link(host, url, Refusal.NOFOLLOW)
-        refusal = (
-            Refusal.RESERVED if wishes.reserved else Refusal.NOINDEX if wishes.noindex else None
+        self, host: Host, link: Link, section: Section, response: Response
+    ) -> SkipReason | None:
+        if isinstance(parsed := page.read_page(response), SkipReason):
+            if parsed == SkipReason.HTTP_ERROR and not response.is_truncated:
+                self._store.archive(response)
+            self._update_scores(host, section, 0)
+            return parsed
+        text, found = parsed
+        meta = directives(response.headers.items(), found.metas, AGENT)
+        base = urls.resolve(response.url, found.base) or response.url
+        followed = [] if meta.nofollow else found.followed
+        sections = self._follow(
+            host, _links(response, base, followed, LinkKind.PAGE, link.depth + 1)
         )
-        words = 0 if refusal else self._keep(host, answer, text)
+        for reference in found.unfollowed + (found.followed if meta.nofollow else []):
+            if url := urls.resolve(base, reference):
+                self._count_skipped(host, url, SkipReason.NOFOLLOW)
+        reason = (
+            SkipReason.RESERVED if meta.reserved else SkipReason.NOINDEX if meta.noindex else None
+        )
+        words = 0 if reason else self._store_page(host, response, text)
         led_to = [self._frontier.section(key) for key in sections if key != section.key]
-        self._reap(host, section, words, led_to)
-        return refusal
+        self._update_scores(host, section, words, led_to)
+        return reason
 
-    def _keep(self, host: Host, answer: Answer, text: list[str]) -> int:
-        self._store.archive(answer)
-        words = new_french_words(text, answer.url, self._store.is_new)
+    def _store_page(self, host: Host, response: Response, text: list[str]) -> int:
+        self._store.archive(response)
+        words = new_french_words(text, response.url, self._store.is_new)
         for total in (host, self._store):
             total.pages += 1
             total.words += words
         return words
 
-    def _reap(
+    def _update_scores(
         self, host: Host, section: Section, words: int, led_to: Sequence[Section] = ()
     ) -> None:
-        for harvest in (host, section):
-            harvest.record(words, led_to)
+        for stats in (host, section):
+            stats.record(words, led_to)
         self._frontier.save_section(section)
 
     def _follow(self, host: Host, links: Iterable[Link]) -> list[int]:
@@ -186,44 +188,21 @@ class Visitor:
     def _is_wanted(self, host: Host, link: Link) -> bool:
         if self._frontier.was_just_added(link):
             return False
-        if not link.is_sitemap and (fault := urls.fault_of(link.url)):
-            self._refuse_link(host, link.url, fault)
+        if not link.is_sitemap and (reason := urls.skip_reason(link.url)):
+            self._count_skipped(host, link.url, reason)
             return False
         if not self._frontier.is_in_scope(urls.host_of(link.url)):  # it waits for a wider scope
-            self._refuse_link(host, link.url, Refusal.OUT_OF_SCOPE)
+            self._count_skipped(host, link.url, SkipReason.OUT_OF_SCOPE)
         return True
 
-    def _refuse_link(self, host: Host, url: str, refusal: Refusal) -> None:
-        if self._store.is_new(f"{refusal} {url}"):
-            host.refused[refusal] += 1
+    def _count_skipped(self, host: Host, url: str, reason: SkipReason) -> None:
+        if self._store.is_new(f"{reason} {url}"):
+            host.refused[reason] += 1
 
 
 def _links(
-    answer: Answer, base: str, references: Iterable[str], kind: Kind, depth: int
+    response: Response, base: str, references: Iterable[str], kind: LinkKind, depth: int
 ) -> Iterator[Link]:
     for reference in references:
         if url := urls.resolve(base, reference):
-            yield Link(url, kind, depth, 0, answer.is_private)
-
-
-def _content(answer: Answer, limit: int) -> bytes | Refusal:
-    if not answer.is_success:
-        return Refusal.HTTP_ERROR
-    if answer.is_cut:
-        return Refusal.TOO_LARGE if answer.body else Refusal.NOT_TEXT
-    if (content := answer.content(limit)) is None:
-        return Refusal.UNDECODABLE
-    return Refusal.TOO_LARGE if len(content) > limit else content
-
-
-def _page(answer: Answer) -> tuple[list[str], Links] | Refusal:
-    """Its passages of text and its links."""
-    if isinstance(content := _content(answer, MAX_PAGE_BYTES), Refusal):
-        return content
-    source = decode(content, answer.charset)
-    if answer.media not in HTML:
-        return source.splitlines(), Links()
-    if (root := parse(source)) is None:
-        return Refusal.TOO_LARGE
-    links = read_links(root)
-    return passages(root), links
+            yield Link(url, kind, depth, 0, response.is_private)

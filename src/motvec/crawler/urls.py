@@ -1,4 +1,4 @@
-"""One spelling for each address, and what an address tells before it is fetched."""
+"""URL canonicalisation, and what a URL tells before it is fetched."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from yarl import URL
 
-from motvec.crawler.records import Refusal
+from motvec.crawler.records import SkipReason
 
 MAX_LENGTH = 2048
 MAX_SEGMENTS = 20
@@ -15,7 +15,7 @@ MAX_REPEATS = 3  # of one name in a path: wrong relative links give /a/b/a/b/a/b
 _HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*|[\da-f:.]+", re.ASCII)
 _PATH_SESSION = re.compile(r";\w*sess\w*=[^/?]*|/\((?:[A-Z]\([\w-]+\))+\)", re.IGNORECASE)
 # Short names such as sid also number articles, so their value must look like a token.
-_VISITOR = re.compile(
+_TRACKING = re.compile(
     r"(?:\w*sess(?:ion)?[_-]?id\w*|cfid|cftoken|oscsid|zenid|utm_\w+|[a-z]{1,3}clid|xtor|mc_[ce]id)="
     r"|(?:s|sid|sess|session)=(?=[a-z]*\d)[\da-z]{16,}$",
     re.IGNORECASE,
@@ -27,7 +27,7 @@ _NOT_TEXT = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"[\w-]{16,}|\d+")
-FRENCH = r"(?:fr|fra|french|francais)(?:[-_][a-z]{2})?"  # as addresses name the language
+FRENCH = r"(?:fr|fra|french|francais)(?:[-_][a-z]{2})?"  # as URLs name the language
 _FRENCH = re.compile(FRENCH, re.IGNORECASE)  # /fr/ belongs with its pages, and not with /de/
 _CALENDAR = re.compile(
     r"(?<!\d)(?:19|2\d)\d\d[-/_]?[01]?\d(?:[-/_]?[0-3]\d)?(?!\d)|agenda|[ck]alend"
@@ -37,9 +37,9 @@ _CALENDAR = re.compile(
 
 
 def resolve(base: str, reference: str, *, keep_ids: bool = False) -> str | None:
-    """The address that a link names, without fragment, credentials, session and tracking ids.
+    """A link's canonical URL: no fragment, credentials, session ids or tracking ids.
 
-    None if it is not a valid http or https address.
+    None if it is not a valid http or https URL.
     """
     reference = reference.partition("#")[0].strip()
     if reference and not reference.startswith("?"):  # so that a folder's pages share the cache
@@ -61,12 +61,12 @@ def _resolve(base: str, reference: str, keep_ids: bool) -> str | None:
     path, query = url.raw_path, url.raw_query_string
     if not keep_ids:
         path = _PATH_SESSION.sub("", path) or "/"
-        query = "&".join(pair for pair in query.split("&") if pair and not _VISITOR.match(pair))
+        query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
     return f"{url.scheme}://{host}{port}{path}{'?' if query else ''}{query}"
 
 
 def host_of(url: str) -> str:
-    """With its port, unless that is the usual one: http and https are one host."""
+    """With its port, unless that is the default one: http and https are one host."""
     return url.split("/", 3)[2]
 
 
@@ -80,33 +80,33 @@ def path_of(url: str) -> str:
 
 
 def section_of(url: str) -> str:
-    """What pages of one kind share: their folder, but for its numbers, and their query's keys."""
+    """What pages of one kind share: their folder with numbers masked, and their query keys."""
     path, _, query = path_of(url).partition("?")
     parent, _, name = path.rstrip("/").rpartition("/")
-    folder = _NUMBERED.sub(_unnumbered, f"{parent}/{name}" if _FRENCH.fullmatch(name) else parent)
+    folder = _NUMBERED.sub(_mask_numbers, f"{parent}/{name}" if _FRENCH.fullmatch(name) else parent)
     if not query:
         return f"{folder}/"
     pairs = (pair.partition("=") for pair in query.split("&"))
     # A language is part of the kind, wherever the site writes it.
     keys = {f"{key}={value}" if key in ("lang", "hl") else key for key, _, value in pairs}
-    return f"{folder}/?{_NUMBERED.sub(_unnumbered, '&'.join(sorted(keys)))}"
+    return f"{folder}/?{_NUMBERED.sub(_mask_numbers, '&'.join(sorted(keys)))}"
 
 
-def _unnumbered(match: re.Match[str]) -> str:
+def _mask_numbers(match: re.Match[str]) -> str:
     return "0" if any(map(str.isdigit, match[0])) else match[0]
 
 
-def fault_of(url: str) -> Refusal | None:
+def skip_reason(url: str) -> SkipReason | None:
     """Why a link is not worth a request, if it is not."""
     path = path_of(url).partition("?")[0]
     if _NOT_TEXT.search(path):
-        return Refusal.NOT_TEXT
+        return SkipReason.NOT_TEXT
     if len(url) > MAX_LENGTH or (depth := path.count("/")) > MAX_SEGMENTS:
-        return Refusal.TRAP
+        return SkipReason.TRAP
     if depth > MAX_REPEATS:
         names = Counter(name for name in path.split("/") if name and not name.isdigit())
         if max(names.values(), default=0) > MAX_REPEATS:
-            return Refusal.TRAP
+            return SkipReason.TRAP
     return None
 
 

@@ -1,17 +1,17 @@
-"""Public and private addresses, told apart at the moment of connecting.
+"""Protection against SSRF: public and private IP addresses are told apart when connecting.
 
 Names, redirects and odd spellings of an address all end in a socket, so that is the one place
-where no later answer of the DNS can undo the check.
+where DNS rebinding cannot undo the check.
 """
 
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
-_TRANSLATED = ip_network("64:ff9b::/96")  # NAT64, which reaches the IPv4 address in its last bits
+_NAT64 = ip_network("64:ff9b::/96")  # reaches the IPv4 address in its last bits
 
 
-class WrongSideError(OSError):
+class AddressMismatchError(OSError):
     """A private address where a public one was asked for, or the reverse."""
 
 
@@ -21,7 +21,7 @@ def is_public(address: str) -> bool:
     except ValueError:  # such as 2130706433, which the system would read as 127.0.0.1
         return False
     if isinstance(ip, IPv6Address):
-        translated = IPv4Address(int(ip) & 0xFFFF_FFFF) if ip in _TRANSLATED else None
+        translated = IPv4Address(int(ip) & 0xFFFF_FFFF) if ip in _NAT64 else None
         if inner := ip.ipv4_mapped or ip.sixtofour or translated:
             return is_public(str(inner))
         if ip.is_site_local:
@@ -29,7 +29,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved)
 
 
-def is_plainly_private(host: str) -> bool:
+def is_private_host(host: str) -> bool:
     """Whether a host, with or without its port, is private whatever the DNS says."""
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
     is_literal = ":" in name or name.replace(".", "").isdigit()
@@ -37,8 +37,8 @@ def is_plainly_private(host: str) -> bool:
 
 
 def open_socket(target: tuple[Any, ...], *, public: bool) -> socket.socket:
-    """A socket for a row of `getaddrinfo`, if its address is on the side asked for."""
+    """A socket for a row of `getaddrinfo`, if its address is public or private as asked."""
     family, kind, protocol, _, (address, *_) = target
     if is_public(address) != public:
-        raise WrongSideError("the host changed between a public and a private address")
+        raise AddressMismatchError("the host changed between a public and a private address")
     return socket.socket(family, kind, protocol)

@@ -1,4 +1,4 @@
-"""A site's standing wishes: robots.txt (RFC 9309) and tdmrep.json (TDMRep)."""
+"""A site's rules: robots.txt (RFC 9309) and tdmrep.json (TDMRep)."""
 
 import json
 import math
@@ -7,33 +7,33 @@ from typing import Self
 
 from protego import Protego
 
-from motvec.crawler.records import Refusal
+from motvec.crawler.records import SkipReason
 from motvec.crawler.settings import AGENT
 
 ROBOTS = "/robots.txt"
-RESERVATIONS = "/.well-known/tdmrep.json"
+TDMREP = "/.well-known/tdmrep.json"
 MAX_BYTES = 512 << 10  # of either file; the RFC asks for 500 KiB at least
 
 
 @dataclass(frozen=True)
-class Rules:
+class SiteRules:
     robots: Protego
-    reservations: list[tuple[Protego, bool]]  # a pattern, and whether mining is reserved there
+    tdm_rules: list[tuple[Protego, bool]]  # a path pattern, and whether mining is reserved there
 
     @classmethod
-    def parse(cls, robots: bytes, reservations: bytes = b"") -> Self:
+    def parse(cls, robots: bytes, tdmrep: bytes = b"") -> Self:
         if len(robots) > MAX_BYTES:  # half a rule could allow what the whole one does not
             robots = robots[:MAX_BYTES].rpartition(b"\n")[0]
         text = robots.decode("utf-8-sig", errors="replace")
-        return cls(Protego.parse(text), _reservations(reservations))
+        return cls(Protego.parse(text), _tdm_rules(tdmrep))
 
-    def refusal(self, url: str) -> Refusal | None:
+    def skip_reason(self, url: str) -> SkipReason | None:
         if not self.robots.can_fetch(url, AGENT):
-            return Refusal.ROBOTS
+            return SkipReason.ROBOTS
         # Unlike in robots.txt, the first match decides.
-        for pattern, is_reserved in self.reservations:
+        for pattern, is_reserved in self.tdm_rules:
             if not pattern.can_fetch(url, AGENT):
-                return Refusal.RESERVED if is_reserved else None
+                return SkipReason.RESERVED if is_reserved else None
         return None
 
     @property
@@ -42,10 +42,10 @@ class Rules:
         return delay if math.isfinite(delay) else 0.0
 
 
-def _reservations(file: bytes) -> list[tuple[Protego, bool]]:
+def _tdm_rules(file: bytes) -> list[tuple[Protego, bool]]:
     try:
         rules = json.loads(file)
-    except (ValueError, RecursionError):  # most often a page that stands for "not found"
+    except (ValueError, RecursionError):  # most often a soft 404
         return []
     # Locations are written as in robots.txt, so its parser matches them.
     return [

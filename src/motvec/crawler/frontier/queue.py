@@ -1,53 +1,34 @@
-"""The addresses that wait, on disk, and which of them comes next."""
+"""The queue of URLs, in SQLite: the best host, its best section, then the shallowest link."""
 
 import sqlite3
 import time
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from motvec.crawler import urls
-from motvec.crawler.frontier import scores as harvest
+from motvec.crawler.frontier import scores
 from motvec.crawler.frontier.hosts import Host
-from motvec.crawler.frontier.scores import Harvest
+from motvec.crawler.frontier.scores import YieldStats
+from motvec.crawler.records import Link
 from motvec.crawler.settings import CrawlSettings
-from motvec.crawler.storage.store import key_of
+from motvec.crawler.storage.store import fingerprint
 
-TRIES = 3  # for an address, in one run
+MAX_ATTEMPTS = 3  # for a URL, in one run
 
-_RECENT = 1 << 15  # addresses kept in memory: most links of a page were on the one before
-
-
-class Kind(IntEnum):
-    PAGE = 0
-    SITEMAP = 1
-    GUESSED_SITEMAP = 2  # at the usual place, where robots.txt names none
-    BARE_DOMAIN = 3  # a seed given without a scheme, tried as https and then as http
-
-
-class Link(NamedTuple):
-    url: str
-    kind: Kind = Kind.PAGE
-    depth: int = 0
-    redirects: int = 0
-    trusted: bool = False  # given by the user or by a private page, so it may be private too
-    attempts: int = 0
-
-    @property
-    def is_sitemap(self) -> bool:
-        return self.kind in (Kind.SITEMAP, Kind.GUESSED_SITEMAP)
+_RECENT = 1 << 15  # URLs cached in memory: most links of a page were on the previous one
 
 
 @dataclass(kw_only=True)
-class Section(Harvest):
+class Section(YieldStats):
+    """The pages of a host that share `urls.section_of`."""
+
     key: int
 
 
 class Frontier:
-    """Its changes stand in an open transaction, which the store commits."""
+    """Writes to an open transaction, which the store commits."""
 
     def __init__(self, database: sqlite3.Connection, settings: CrawlSettings) -> None:
         self._run, self._settings = database.execute, settings
@@ -65,7 +46,7 @@ class Frontier:
                 self._run("INSERT OR IGNORE INTO seeds VALUES (?)", (name,))
             self.add([seed])
         self.is_in_scope.cache_clear()
-        # The limits may have changed, and hosts and pages that failed get new tries.
+        # The limits may have changed, and hosts and pages that failed are retried.
         self._run("UPDATE urls SET attempts = 0 WHERE url IS NOT NULL AND attempts")
         self._run("""
             UPDATE sections SET is_open =
@@ -86,8 +67,8 @@ class Frontier:
             self._recent[link.url] = link
             host = urls.host_of(link.url)
             name = "sitemaps" if link.is_sitemap else urls.section_of(link.url)
-            if self._insert(link, section := key_of(f"{host} {name}")):
-                score = harvest.SITEMAPS if link.is_sitemap else harvest.first_score(name)
+            if self._insert(link, section := fingerprint(f"{host} {name}")):
+                score = scores.SITEMAPS if link.is_sitemap else scores.initial_score(name)
                 sections[section] = host, score
         for section, (host, score) in sections.items():
             self._run(
@@ -98,22 +79,22 @@ class Frontier:
             self._run(
                 """INSERT INTO hosts (name, in_scope, is_open, score) VALUES (?, ?, 1, ?)
                 ON CONFLICT (name) DO UPDATE SET is_open = 1""",
-                (host, self.is_in_scope(host), harvest.UNTRIED),
+                (host, self.is_in_scope(host), scores.UNTRIED),
             )
         return list(sections)
 
     def was_just_added(self, link: Link) -> bool:
-        """A quick answer from memory, which spares most calls of `add`."""
+        """A cached check that saves most calls of `add`."""
         known = self._recent.get(link.url)
         return known is not None and known.depth <= link.depth and known.trusted >= link.trusted
 
-    def next_host(self, but: Container[str]) -> Host | None:
-        """The most promising host that is not resting. Untried ones come in the seeds' order."""
+    def next_host(self, exclude: Container[str]) -> Host | None:
+        """The best host that is not backing off. Untried ones come in the seeds' order."""
         ready = self._run(
             "SELECT name FROM hosts WHERE is_open AND in_scope AND due <= ? ORDER BY score DESC",
             (time.time(),),
         )
-        return next((self.host(name) for (name,) in ready if name not in but), None)
+        return next((self.host(name) for (name,) in ready if name not in exclude), None)
 
     def has_work_by(self, moment: float) -> bool:
         query = "SELECT 1 FROM hosts WHERE is_open AND in_scope AND due <= ?"
@@ -121,13 +102,13 @@ class Frontier:
 
     def next_link(self, host: Host) -> tuple[Link, Section] | None:
         """The link nearest to a seed in the host's best section. None closes the host."""
-        while host.refusal(self._settings) is None and (section := self._best_section(host)):
+        while host.skip_reason(self._settings) is None and (section := self._best_section(host)):
             # Ties go by hash, so that a section is sampled all over before it is given up.
             row = self._run(
                 """SELECT url, kind, depth, redirects, trusted, attempts FROM urls
                 WHERE section = ? AND url IS NOT NULL AND depth <= ? AND attempts < ?
                 ORDER BY depth, key LIMIT 1""",
-                (section.key, self._settings.max_depth, TRIES),
+                (section.key, self._settings.max_depth, MAX_ATTEMPTS),
             ).fetchone()
             if row and not section.is_given_up(self._settings.patience):
                 return Link(*row), section
@@ -136,22 +117,22 @@ class Frontier:
         return None
 
     def finish(self, link: Link) -> None:
-        self._run("UPDATE urls SET url = NULL WHERE key = ?", (key_of(link.url),))
+        self._run("UPDATE urls SET url = NULL WHERE key = ?", (fingerprint(link.url),))
 
     def count_attempt(self, link: Link) -> None:
-        self._run("UPDATE urls SET attempts = attempts + 1 WHERE key = ?", (key_of(link.url),))
+        self._run("UPDATE urls SET attempts = attempts + 1 WHERE key = ?", (fingerprint(link.url),))
 
     def forget(self, link: Link) -> None:
-        """Unlike one that is finished, it can be added again."""
-        self._run("DELETE FROM urls WHERE key = ?", (key_of(link.url),))
+        """Unlike a finished link, it can be added again."""
+        self._run("DELETE FROM urls WHERE key = ?", (fingerprint(link.url),))
 
     def section(self, key: int) -> Section:
         query = "SELECT score, fruitful, barren FROM sections WHERE key = ?"
-        score, fruitful, barren = self._run(query, (key,)).fetchone()
-        return Section(key=key, score=score, fruitful=fruitful, barren=barren)
+        score, useful, useless = self._run(query, (key,)).fetchone()
+        return Section(key=key, score=score, useful_pages=useful, useless_streak=useless)
 
     def host(self, name: str) -> Host:
-        """The one object of this host, however many tasks hold it."""
+        """Tasks that ask for the same host share one object."""
         if (host := self._hosts.get(name)) is None:
             row = self._run("SELECT state FROM hosts WHERE name = ?", (name,)).fetchone()
             host = self._hosts[name] = Host.from_json(name, row and row[0])
@@ -167,7 +148,7 @@ class Frontier:
     def save_section(self, section: Section) -> None:
         self._run(
             "UPDATE sections SET score = ?, fruitful = ?, barren = ? WHERE key = ?",
-            (section.score, section.fruitful, section.barren, section.key),
+            (section.score, section.useful_pages, section.useless_streak, section.key),
         )
 
     def _insert(self, link: Link, section: int) -> bool:
@@ -175,7 +156,7 @@ class Frontier:
             """INSERT INTO urls VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
             ON CONFLICT (key) DO UPDATE SET depth = min(depth, ?5), trusted = max(trusted, ?7)
             WHERE url IS NOT NULL AND (?5 < depth OR ?7 > trusted)""",
-            (key_of(link.url), section, *link),
+            (fingerprint(link.url), section, *link),
         )
         return change.rowcount > 0
 

@@ -1,10 +1,10 @@
--- The frontier of a crawl. Keys are 64-bit hashes. Nothing that a limit refuses is deleted,
+-- The frontier of a crawl. Keys are 64-bit hashes. A URL that a limit holds back is kept,
 -- so a wider scope or a higher limit takes effect on the next run.
 
 CREATE TABLE IF NOT EXISTS hosts (
     name TEXT NOT NULL UNIQUE,
     in_scope INTEGER NOT NULL,
-    is_open INTEGER NOT NULL,  -- may have addresses to fetch
+    is_open INTEGER NOT NULL,  -- may have URLs to fetch
     score REAL NOT NULL,
     due REAL NOT NULL DEFAULT 0,
     state TEXT                 -- the fields of Host as JSON, once it was visited
@@ -19,8 +19,8 @@ CREATE TABLE IF NOT EXISTS sections (
     host TEXT NOT NULL,
     is_open INTEGER NOT NULL,
     score REAL NOT NULL,
-    fruitful INTEGER NOT NULL DEFAULT 0,
-    barren INTEGER NOT NULL DEFAULT 0
+    fruitful INTEGER NOT NULL DEFAULT 0,  -- YieldStats.useful_pages
+    barren INTEGER NOT NULL DEFAULT 0     -- YieldStats.useless_streak
 );
 CREATE INDEX IF NOT EXISTS best_sections ON sections (host, is_open, score DESC);
 
@@ -36,13 +36,13 @@ CREATE TABLE IF NOT EXISTS urls (
 );
 CREATE INDEX IF NOT EXISTS waiting ON urls (section, depth) WHERE url IS NOT NULL;
 
--- Lines of text, and refused links: each counts once.
+-- Fingerprints of passages and of skipped links, so that each counts once.
 CREATE TABLE IF NOT EXISTS seen (key INTEGER PRIMARY KEY);
 
 -- Each site's robots.txt and tdmrep.json, empty if it has none.
 CREATE TABLE IF NOT EXISTS files (url TEXT PRIMARY KEY, body BLOB NOT NULL, fetched REAL NOT NULL);
 
--- One row: how far the archives hold what the other tables call done.
+-- One row: the end of the WARC data at the last commit, and the totals.
 CREATE TABLE IF NOT EXISTS progress (
     archive INTEGER NOT NULL,
     size INTEGER NOT NULL,

@@ -1,8 +1,8 @@
-"""A crawl's database and archives, kept in step.
+"""A crawl's database and WARC files, kept consistent.
 
-Changes to both pile up, and `commit` puts the archives on the disk before it stores, with the
-frontier's changes, how far they go. So a page is done only once its record is safe, and after a
-kill both go back to the same moment.
+`commit` syncs the WARC file, then stores its size in the transaction that holds the frontier's
+changes. So a page is done only once its record is on disk, and after a crash both roll back to
+the same commit.
 """
 
 import sqlite3
@@ -14,48 +14,48 @@ from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
 
-from motvec.crawler.fetch.client import Answer
 from motvec.crawler.folder import ARCHIVES, FRONTIER
+from motvec.crawler.records import Response
 from motvec.crawler.settings import CrawlSettings
-from motvec.crawler.storage.warc import Archives, Mark
+from motvec.crawler.storage.warc import Position, WarcFiles
 from motvec.errors import FileError
 
 _COMMIT_SECONDS = 1.0
 _CACHE_KIB = 16 << 10
 
 
-def key_of(text: str) -> int:
-    """A hash that fits SQLite's integers."""
+def fingerprint(text: str) -> int:
+    """A 64-bit hash, signed as SQLite's integers are."""
     return xxh3_64_intdigest(text.encode()) - (1 << 63)
 
 
 class Store:
     def __init__(self, database: sqlite3.Connection, folder: Path, settings: CrawlSettings) -> None:
         self.database = database
-        *mark, self.pages, self.words = database.execute("SELECT * FROM progress").fetchone()
-        self.archives = Archives(folder / ARCHIVES, settings, Mark(*mark))
+        *position, self.pages, self.words = database.execute("SELECT * FROM progress").fetchone()
+        self.archives = WarcFiles(folder / ARCHIVES, settings, Position(*position))
         self._committed_at = time.monotonic()
-        self._is_spoilt = False
+        self._is_aborted = False
 
-    def archive(self, answer: Answer) -> None:
-        self.archives.write(answer)
+    def archive(self, response: Response) -> None:
+        self.archives.write(response)
 
     def is_new(self, text: str) -> bool:
-        """True only the first time that it is asked of a text."""
+        """True only on the first call with this text."""
         query = "INSERT OR IGNORE INTO seen VALUES (?)"
-        return self.database.execute(query, (key_of(text),)).rowcount > 0
+        return self.database.execute(query, (fingerprint(text),)).rowcount > 0
 
-    def file(self, url: str, since: float) -> bytes | None:
-        """A site's file of rules, if it was fetched since then."""
+    def rules_file(self, url: str, since: float) -> bytes | None:
+        """A cached robots.txt or tdmrep.json, if it was fetched since then."""
         query = "SELECT body FROM files WHERE url = ? AND fetched >= ?"
         return next((body for (body,) in self.database.execute(query, (url, since))), None)
 
-    def keep_file(self, url: str, body: bytes) -> None:
+    def save_rules_file(self, url: str, body: bytes) -> None:
         self.database.execute("REPLACE INTO files VALUES (?, ?, ?)", (url, body, time.time()))
 
-    def spoil(self) -> None:
+    def abort(self) -> None:
         """A step failed halfway, so nothing since the last commit may be kept."""
-        self._is_spoilt = True
+        self._is_aborted = True
 
     def commit_if_due(self) -> None:
         if self.archives.is_full or time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
@@ -63,10 +63,10 @@ class Store:
 
     def commit(self, *, is_last: bool = False) -> None:
         """Call it only between steps."""
-        if self._is_spoilt:
+        if self._is_aborted:
             return
         if is_last or self.archives.is_full:
-            self.archives.end_file()
+            self.archives.rotate()
         self.database.execute(
             "UPDATE progress SET archive = ?, size = ?, pages = ?, words = ?",
             (*self.archives.sync(), self.pages, self.words),
@@ -78,7 +78,7 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, settings: CrawlSettings) -> Iterator[Store]:
-    """What was not committed on leaving is lost, as after a kill."""
+    """What was not committed on leaving is lost, as after a crash."""
     path = folder / FRONTIER
     if not path.exists() and any((folder / ARCHIVES).glob("*.warc.gz*")):
         raise FileError(path, "missing, so this crawl cannot go on. Its archives can be read.")

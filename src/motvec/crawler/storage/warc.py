@@ -1,79 +1,87 @@
-"""Answers written as WARC 1.1, each record compressed on its own."""
+"""Numbered WARC 1.1 files, written by warcio, that can be reopened after a crash."""
 
 import os
-import uuid
-from base64 import b32encode
-from datetime import UTC, datetime
-from hashlib import sha1
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from warcio.recordbuilder import RecordBuilder
+from warcio.recordloader import ArcWarcRecord
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
 from zlib_ng import zlib_ng
 
-from motvec.crawler.fetch.client import Answer
+from motvec.crawler import urls
+from motvec.crawler.records import Response
 from motvec.crawler.settings import CrawlSettings
 from motvec.errors import FileError
+from motvec.files.deflate import GZIP
 from motvec.version import __version__
 
-_OPEN = ".open"  # ends the name of the file that is still growing
-_LEVEL = 4
+_OPEN = ".open"  # the suffix of the file being written
+_LEVEL = 4  # of gzip; warcio's own is 9, with a slower zlib
+_BUILDER = RecordBuilder("1.1")
 
 
-class Mark(NamedTuple):
-    """How far the archives go: the number of the one that is not closed, and its size."""
+class Position(NamedTuple):
+    """The end of the data: the number of the open file, and its size."""
 
     number: int = 0
     size: int = 0
 
 
-class Archives:
-    def __init__(self, folder: Path, settings: CrawlSettings, mark: Mark) -> None:
-        """Go on from a mark that `sync` gave. What was written after it is cut off."""
-        self._folder, self._settings, self._number = folder, settings, mark.number
+class WarcFiles:
+    def __init__(self, folder: Path, settings: CrawlSettings, position: Position) -> None:
+        """Resume at a position that `sync` gave. What was written after it is truncated."""
+        self._folder, self._settings, self._number = folder, settings, position.number
         self._file: BinaryIO | None = None
         folder.mkdir(exist_ok=True)
         self.publish()
-        path = self._path(mark.number)
-        if mark.size == 0:
+        path = self._path(position.number)
+        if position.size == 0:
             path.unlink(missing_ok=True)
-        elif not path.exists() or path.stat().st_size < mark.size:
+        elif not path.exists() or path.stat().st_size < position.size:
             raise FileError(
                 path, "the crawl's last archive is missing or cut. Put it back, or crawl anew."
             )
         else:
-            os.truncate(path, mark.size)
+            os.truncate(path, position.size)
             self._file = path.open("ab")
 
     @property
     def is_full(self) -> bool:
         return self._file is not None and self._file.tell() >= self._settings.archive_size * 1e6
 
-    def write(self, answer: Answer) -> None:
+    def write(self, response: Response) -> None:
+        records = _exchange(response)
         if self._file is None:
             path = self._path(self._number)
             self._file = path.open("wb")
-            self._file.write(_description(path.stem, self._settings))
-        self._file.write(_exchange(answer))
+            records.insert(0, _warcinfo(path.stem, self._settings))
+        for record in records:
+            WARCWriter(plain := BytesIO(), gzip=False).write_record(record)
+            self._file.write(zlib_ng.compress(plain.getvalue(), _LEVEL, GZIP))
 
-    def sync(self) -> Mark:
-        """Put all that was written on the disk."""
+    def sync(self) -> Position:
+        """Flush to the disk."""
         if self._file is None:
-            return Mark(self._number, 0)
+            return Position(self._number, 0)
         self._file.flush()
         os.fsync(self._file.fileno())
-        return Mark(self._number, self._file.tell())
+        return Position(self._number, self._file.tell())
 
-    def end_file(self) -> None:
-        """Later answers go to a new file. Once the next mark is stored, `publish` this one."""
+    def rotate(self) -> None:
+        """Close this file. `publish` it once the next position has been committed."""
         if self._file is not None:
             self.sync()
             self.close()
             self._number += 1
 
     def publish(self) -> None:
-        """Give the file that was ended its last name, under which others may read it."""
-        if (ended := self._path(self._number - 1)).exists():
-            ended.replace(ended.with_suffix(""))
+        """Give the closed file its final name, under which others may read it."""
+        if (closed := self._path(self._number - 1)).exists():
+            closed.replace(closed.with_suffix(""))
 
     def close(self) -> None:
         file, self._file = self._file, None
@@ -84,54 +92,45 @@ class Archives:
         return self._folder / f"{number:05}.warc.gz{_OPEN}"
 
 
-def _description(name: str, settings: CrawlSettings) -> bytes:
-    facts = {
+class _RawHeaders(StatusAndHeaders):  # type: ignore[misc]
+    """Keeps every byte. warcio would escape those that are not ASCII, or fail on them."""
+
+    def __init__(self, first_line: str, headers: list[tuple[bytes, bytes]]) -> None:
+        line = first_line.encode(errors="surrogateescape").decode("latin-1")
+        super().__init__(line, [(k.decode("latin-1"), v.decode("latin-1")) for k, v in headers])
+
+    def to_ascii_bytes(self, filter_func: None = None) -> bytes:
+        return bytes(self.to_bytes(encoding="latin-1"))
+
+
+def _warcinfo(name: str, settings: CrawlSettings) -> ArcWarcRecord:
+    fields = {
         "software": f"motvec/{__version__}",
         "format": "WARC File Format 1.1",
         "robots": "obey",
         "http-header-user-agent": settings.user_agent,
     }
-    fields = {"WARC-Filename": name, "Content-Type": "application/warc-fields"}
-    return _record("warcinfo", _new_id(), datetime.now(UTC), fields, _lines(facts))
+    return _BUILDER.create_warcinfo_record(name, fields)
 
 
-def _exchange(answer: Answer) -> bytes:
-    answer_id = _new_id()
-    request = {
-        "WARC-Target-URI": answer.url,
-        "WARC-Concurrent-To": answer_id,
-        "Content-Type": "application/http; msgtype=request",
-    }
-    response = {
-        "WARC-Target-URI": answer.url,
-        "WARC-Payload-Digest": _digest(answer.body),
-        **({"WARC-Truncated": "length"} if answer.is_cut else {}),
-        "Content-Type": "application/http; msgtype=response",
-    }
-    return _record("request", _new_id(), answer.date, request, answer.request) + _record(
-        "response", answer_id, answer.date, response, answer.head + answer.body
+def _exchange(response: Response) -> list[ArcWarcRecord]:
+    """The request and the response."""
+    sent = [(name.encode(), value.encode()) for name, value in response.request_headers]
+    # aiohttp has joined the chunks, so their header no longer holds.
+    received = [
+        (b"X-Crawler-" + name if name.lower() == b"transfer-encoding" else name, value)
+        for name, value in response.raw_headers
+    ]
+    build = partial(
+        _BUILDER.create_warc_record,
+        response.url,
+        warc_headers_dict={"WARC-Date": f"{response.date:%Y-%m-%dT%H:%M:%SZ}"},
     )
-
-
-def _record(kind: str, id: str, date: datetime, fields: dict[str, str], block: bytes) -> bytes:
-    header = {
-        "WARC-Type": kind,
-        "WARC-Record-ID": id,
-        "WARC-Date": f"{date:%Y-%m-%dT%H:%M:%SZ}",
-        **fields,
-        "WARC-Block-Digest": _digest(block),
-        "Content-Length": str(len(block)),
-    }
-    return zlib_ng.compress(b"WARC/1.1\r\n%b\r\n%b\r\n\r\n" % (_lines(header), block), _LEVEL, 31)
-
-
-def _lines(fields: dict[str, str]) -> bytes:
-    return "".join(f"{name}: {value}\r\n" for name, value in fields.items()).encode()
-
-
-def _digest(data: bytes) -> str:
-    return f"sha1:{b32encode(sha1(data, usedforsecurity=False).digest()).decode()}"
-
-
-def _new_id() -> str:
-    return f"<urn:uuid:{uuid.uuid4()}>"
+    head = _RawHeaders(response.status_line, received)
+    reply = build("response", BytesIO(response.body), len(response.body), http_headers=head)
+    if response.is_truncated:
+        reply.rec_headers["WARC-Truncated"] = "length"
+    head = _RawHeaders(f"GET {urls.path_of(response.url)} HTTP/1.1", sent)
+    request = build("request", http_headers=head)
+    request.rec_headers["WARC-Concurrent-To"] = reply.rec_headers["WARC-Record-ID"]
+    return [request, reply]
