@@ -1,9 +1,11 @@
+import asyncio
 import socket
+import time
+from types import SimpleNamespace
 
 import pytest
 
 import motvec
-from motvec.crawler.frontier import hosts
 
 
 @pytest.fixture(autouse=True)
@@ -20,12 +22,22 @@ def dns(monkeypatch):
         return real(address, *arguments, **keywords)
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    monkeypatch.setenv("no_proxy", "*")
     return names
 
 
 @pytest.fixture(autouse=True)
-def short_rests(monkeypatch):
-    monkeypatch.setattr(hosts, "FIRST_REST", 0.03)
+def clock(monkeypatch):
+    """The crawler's sleeps move the clock on and take no time. So does adding to `skipped`."""
+    clock, now, sleep = SimpleNamespace(skipped=0.0), time.time, asyncio.sleep
+
+    async def skip(seconds):
+        clock.skipped += seconds
+        await sleep(0)
+
+    monkeypatch.setattr(time, "time", lambda: now() + clock.skipped)
+    monkeypatch.setattr(asyncio, "sleep", skip)
+    return clock
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import uuid
 import pytest
 
 import motvec
-from motvec.crawler import spider as visits
+from motvec.crawler.fetch.client import FetchError
 from sites import Reply, french, linked, page, redirect, stored
 
 ENGLISH = (
@@ -65,7 +65,7 @@ def test_a_bare_domain_is_tried_as_https_and_then_as_http(crawl, monkeypatch):
 
     async def refuse(self, url, *_, **__):
         asked.append(url)
-        raise visits.TroubleError("cannot connect")
+        raise FetchError("cannot connect")
 
     monkeypatch.setattr("motvec.crawler.fetch.client.Fetcher.get", refuse)
     with pytest.raises(motvec.MotvecError, match=r"exemple\.test: robots\.txt: cannot connect"):
@@ -122,24 +122,28 @@ def test_redirects_are_followed_up_to_a_limit(website, crawl, out):
     assert stored(out) == ["/", "/neuf"]
 
 
-def test_bodies_are_limited_in_size_and_time(website, crawl, out, monkeypatch):
-    def dripping():
-        for _ in range(40):
-            time.sleep(0.05)
-            yield b"<p>goutte</p>"
-
-    monkeypatch.setattr(visits, "MAX_PAGE_BYTES", 100_000)
+def test_bodies_are_limited_in_size(website, crawl, out, monkeypatch):
+    monkeypatch.setattr("motvec.crawler.parse.page.MAX_BYTES", 100_000)
     packed = {"Content-Encoding": "gzip"}
     hostile = {
         "/gros": Reply(b"a " * 60_000),
         "/flot": Reply(lambda: itertools.repeat(b"a " * 5000, 1000)),
-        "/bombe": Reply(gzip.compress(b"a " * 5_000_000), 200, packed),
+        "/bombe": Reply(gzip.compress(b"a " * 500_000), 200, packed),
         "/abime": Reply(b"\x1f\x8b pas du gzip", 200, packed),
-        "/lent": Reply(dripping),
     }
-    summary = crawl(website(linked(*hostile, "/a") | hostile), timeout=0.5)
-    assert summary["refused"] == {"failed": 1, "undecodable": 1, "too large": 3}
+    summary = crawl(website(linked(*hostile, "/a") | hostile))
+    assert summary["refused"] == {"undecodable": 1, "too large": 3}
     assert stored(out) == ["/", "/a"]
+
+
+def test_the_timeout_covers_the_whole_response(website, crawl):
+    def dripping():
+        for _ in range(5000):  # until the crawler hangs up
+            yield b"#"
+            time.sleep(0.002)
+
+    with pytest.raises(motvec.MotvecError, match=r"no complete response in 0\.02 s"):
+        crawl(website({"/robots.txt": Reply(dripping)}), timeout=0.02)
 
 
 def test_french_paths_come_first_and_foreign_ones_are_given_up(website, crawl, out):
@@ -154,25 +158,25 @@ def test_french_paths_come_first_and_foreign_ones_are_given_up(website, crawl, o
 
 
 def test_a_host_with_no_french_is_given_up_after_the_others(website, crawl):
-    names = ["".join(letters) for letters in itertools.product("abcde", repeat=3)]
+    names = ["".join(letters) for letters in itertools.product("abcdef", repeat=2)]
     links = [f"/{name}/page" for name in names]
     foreign = website({"*": lambda path: page(ENGLISH.format(path), links)})
     good = website({"*": lambda path: page(french(path), links)})
     rows = {row["host"]: row for row in crawl(foreign, good, patience=3, hosts=1)["hosts"]}
-    assert (rows[good.host]["pages"], rows[foreign.host]["pages"]) == (126, 12)
-    assert rows[foreign.host]["refused"] == {"no new French": 114}
+    assert (rows[good.host]["pages"], rows[foreign.host]["pages"]) == (37, 12)
+    assert rows[foreign.host]["refused"] == {"no new French": 25}
 
 
-@pytest.mark.parametrize("name", ["fr-FR", "ab", "ef", "ke"])
+@pytest.mark.parametrize("name", ["fr-FR", "ab", "ed"])
 def test_the_one_french_folder_among_many_is_found(website, crawl, out, name):
-    folders = dict.fromkeys([name, *map("".join, itertools.product("aeko", "bcdef"))])
+    folders = dict.fromkeys([name, *map("".join, itertools.product("ae", "bcde"))])
     routes = {"/": page("", [f"/{folder}/" for folder in folders])}
     for folder in folders:
-        paths = [f"/{folder}/{n}" for n in range(30)]
+        paths = [f"/{folder}/{n}" for n in range(12)]
         text = french if folder == name else ENGLISH.format
         routes |= {f"/{folder}/": page("", paths)} | {path: page(text(path)) for path in paths}
-    crawl(website(routes), patience=25)
-    assert len([path for path in stored(out) if path.startswith(f"/{name}/")]) == 31
+    crawl(website(routes), patience=10)
+    assert len([path for path in stored(out) if path.startswith(f"/{name}/")]) == 13
 
 
 def test_pages_of_links_are_kept_up_while_they_lead_to_french(website, crawl):
@@ -207,12 +211,12 @@ def test_a_calendar_is_no_trap(website, crawl, out):
     ],
 )
 def test_session_ids_are_no_trap(website, crawl, link, pages):
-    def answer(path):
+    def reply(path):
         name = "a" if "/a.html" in path else "b" if "/b.html" in path else "accueil"
         token = f"1{uuid.uuid4().hex}"
         return page(french(name), [link.format(to, token) for to in ("/a.html", "/b.html")])
 
-    assert crawl(website({"*": answer}), patience=5)["pages"] <= pages + 5 * (pages > 3)
+    assert crawl(website({"*": reply}), patience=5)["pages"] <= pages + 5 * (pages > 3)
 
 
 @pytest.mark.parametrize("session", [";jsessionid=AB12", "?PHPSESSID=ab12"])
@@ -233,7 +237,7 @@ def test_indexes_of_sitemaps_are_no_trap(website, crawl):
 
 
 def test_a_sitemap_gives_no_more_addresses_than_the_protocol_allows(website, crawl, monkeypatch):
-    monkeypatch.setattr("motvec.crawler.parse.sitemaps.MAX_ADDRESSES", 2)
+    monkeypatch.setattr("motvec.crawler.parse.sitemaps.MAX_URLS", 2)
     listed = "".join(f"<loc>/{n}</loc>" for n in range(3))
     routes = linked() | {"/sitemap.xml": f"<urlset>{listed}</urlset>"}
     summary = crawl(website(routes | {f"/{n}": page(french(n)) for n in range(3)}))

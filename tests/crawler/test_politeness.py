@@ -7,7 +7,6 @@ from email.utils import formatdate
 import pytest
 
 import motvec
-from motvec.crawler.fetch import politeness
 from motvec.crawler.fetch.client import Fetcher
 from sites import DROP, Reply, french, linked, page, redirect, stored
 
@@ -18,7 +17,7 @@ def test_the_rules_come_first_and_the_agent_carries_the_contact(website, crawl):
     site = website(linked("/a"))
     crawl(site, contact="équipe@example.org")
     assert site.asked == ["/robots.txt", TDMREP, "/", "/a", "/sitemap.xml"]
-    agents = {request.agent.encode("latin-1").decode() for request in site.log}
+    agents = {request.headers["User-Agent"].encode("latin-1").decode() for request in site.log}
     assert agents == {f"motvec/{motvec.__version__} (+équipe@example.org)"}
 
 
@@ -56,8 +55,8 @@ def test_nothing_is_fetched_until_robots_txt_answers(website, crawl, out, fault)
     )
     crawl(site)
     assert site.asked[:4] == ["/robots.txt"] * 3 + [TDMREP]
-    assert site.gaps()[0] >= 0.03
-    assert site.gaps()[1] >= 0.06
+    assert site.gaps()[0] >= 1
+    assert site.gaps()[1] >= 2
     assert stored(out) == ["/", "/a"]
 
 
@@ -87,36 +86,35 @@ def test_robots_txt_is_followed_to_another_host_and_decompressed(website, crawl,
 
 
 def test_a_huge_robots_txt_is_obeyed_as_far_as_it_is_read(website, crawl, out):
-    robots = "User-agent: *\nDisallow: /b\n" + "# remplissage\n" * 100_000
+    robots = "User-agent: *\nDisallow: /b\n" + ("#" * 999 + "\n") * 600
     crawl(website(linked("/a", "/b") | {"/robots.txt": robots}))
     assert stored(out) == ["/", "/a"]
 
 
-def test_robots_txt_is_read_again_after_a_day(website, crawl, out, monkeypatch):
+def test_robots_txt_is_read_again_after_a_day(website, crawl, out, clock):
     site = website(linked("/a"))
     crawl(site, max_pages=1)
     site.routes["/robots.txt"] = "User-agent: *\nDisallow: /a"
-    tomorrow = time.time
-    monkeypatch.setattr(politeness.time, "time", lambda: tomorrow() + 86401)
+    clock.skipped += 86401
     assert crawl(site)["refused"] == {"robots.txt": 1}
     assert site.asked.count("/robots.txt") == 2
 
 
-@pytest.mark.parametrize(("delay", "asked"), [(0.1, 0.01), (0.01, 0.1)])
+@pytest.mark.parametrize(("delay", "asked"), [(20, 2), (2, 20)])
 def test_the_longer_of_the_two_delays_is_kept(website, crawl, delay, asked):
     site = website(linked("/a") | {"/robots.txt": f"User-agent: *\nCrawl-delay: {asked}"})
     crawl(site, delay=delay)
     assert len(site.gaps()) == 4
-    assert min(site.gaps()) >= 0.1
+    assert min(site.gaps()) >= 20
 
 
-@pytest.mark.parametrize("wait", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
+@pytest.mark.parametrize("wait", [lambda: "60", lambda: formatdate(time.time() + 70, usegmt=True)])
 def test_retry_after_holds_the_whole_host(website, crawl, out, wait):
     busy = Reply(status=429, headers={"Retry-After": wait()})
     site = website(linked("/a", "/b") | {"/a": [busy, page(french("a"))]})
     crawl(site)
     first, after = site.log[site.asked.index("/a") :][:2]
-    assert after.start - first.end >= 0.5
+    assert after.start - first.end >= 50
     assert stored(out) == ["/", "/a", "/b"]
 
 
@@ -139,23 +137,25 @@ def test_broken_pages_do_not_cost_the_rest_of_the_site(website, crawl, out):
 
 
 def test_hosts_are_crawled_so_many_at_once_and_each_by_one_request(website, crawl):
-    at_work, seen, lock = [], [], threading.Lock()
+    active, seen, three = [], [], threading.Event()
 
-    def slow(name):
-        def answer(path):
-            with lock:
-                at_work.append(name)
-                seen.append(list(at_work))
-            time.sleep(0.03)
-            with lock:
-                at_work.remove(name)
+    def routes(name):
+        def reply(path):
+            active.append(name)
+            seen.append(list(active))
+            if len(active) >= 3:
+                three.set()
+            three.wait(30)
+            active.remove(name)
             return page(french((name, path)), ["/a", "/b", "/c"])
 
-        return {"*": answer}
+        return {"*": reply}
 
-    assert crawl(*(website(slow(name)) for name in "abcd"), hosts=3)["pages"] == 16
+    sites = [website(routes(name)) for name in "abcd"]
+    assert crawl(*sites, hosts=3)["pages"] == 16
     assert max(map(len, seen)) == 3
     assert all(len(set(names)) == len(names) for names in seen)
+    assert sites[3].log[0].start >= min(site.log[-1].end for site in sites[:3])
 
 
 def asking(path, head="", **headers):
@@ -194,10 +194,10 @@ def test_pages_reserved_from_mining_are_left_alone(website, crawl, out):
 
 
 @pytest.mark.parametrize(
-    "answer", [Reply(status=503), "[" * 5000, '[1, {"location": 2}]', redirect("/b")]
+    "reply", [Reply(status=503), "[" * 5000, '[1, {"location": 2}]', redirect("/b")]
 )
-def test_a_tdmrep_that_cannot_be_had_reserves_nothing(website, crawl, out, answer):
-    site = website(linked("/a") | {TDMREP: answer, "/robots.txt": "User-agent: *\nDisallow: /b"})
+def test_a_tdmrep_that_cannot_be_had_reserves_nothing(website, crawl, out, reply):
+    site = website(linked("/a") | {TDMREP: reply, "/robots.txt": "User-agent: *\nDisallow: /b"})
     crawl(site)
     assert stored(out) == ["/", "/a"]
     assert "/b" not in site.asked
@@ -210,6 +210,7 @@ def test_public_hosts_want_a_contact(website, crawl, caplog):
     assert "--contact" in caplog.text
 
 
+@pytest.mark.slow
 def test_rules_at_another_address_do_not_become_a_document(website, crawl, out, tmp_path):
     rules = f"# {french(0)}\nUser-agent: *\nDisallow: /a"
     site = website(linked("/a") | {"/robots.txt": redirect("/regles.txt"), "/regles.txt": rules})
@@ -219,7 +220,7 @@ def test_rules_at_another_address_do_not_become_a_document(website, crawl, out, 
 
 
 def test_the_delay_asked_under_one_scheme_holds_under_the_other(website, crawl, monkeypatch):
-    rules = ["User-agent: *\nCrawl-delay: 0.1", ""]
+    rules = ["User-agent: *\nCrawl-delay: 20", ""]
     site, get = website(linked("/a", "/b") | {"/robots.txt": rules}), Fetcher.get
 
     async def in_clear(self, url, *arguments, **keywords):
@@ -228,4 +229,4 @@ def test_the_delay_asked_under_one_scheme_holds_under_the_other(website, crawl, 
     monkeypatch.setattr(Fetcher, "get", in_clear)
     crawl(site, f"https://{site.host}/")
     assert site.asked.count("/robots.txt") == 2
-    assert min(site.gaps()) >= 0.1
+    assert min(site.gaps()) >= 20

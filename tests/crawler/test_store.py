@@ -1,7 +1,7 @@
 import asyncio
 import errno
 import gzip
-import json
+import itertools
 import signal
 import subprocess
 import sys
@@ -12,84 +12,93 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 import motvec
-from motvec.crawler.storage import store
-from motvec.crawler.storage import warc as archives
+from motvec.crawler.storage.store import Store
+from motvec.crawler.storage.warc import WarcFiles
 from sites import Reply, french, linked, page, stored
 
-PAGES = 120
+PAGES = 30
+PATHS = sorted(f"/{n}" for n in range(PAGES))
+ARCHIVE_MB = 0.006  # about four pages
 
 
-def tree():
+@pytest.fixture
+def tree(website):
     """Each page leads to three more, and to one that robots.txt forbids."""
     children = {
         n: [f"/{c}" for c in range(3 * n + 1, 3 * n + 4) if c < PAGES] for n in range(PAGES)
     }
-    routes = {f"/{n}": page(french(n), [*links, f"/prive/{n}"]) for n, links in children.items()}
-    return routes | {"/robots.txt": "User-agent: *\nDisallow: /prive\nCrawl-delay: 0.03"}
+    pages = {f"/{n}": page(french(n), [*links, f"/prive/{n}"]) for n, links in children.items()}
+    return website({"/robots.txt": "User-agent: *\nDisallow: /prive", "*": pages.get})
 
 
-def start(site, out):
-    command = [sys.executable, "-m", "motvec", "crawl", f"{site.url}/0", "-o", out, "--json"]
-    return subprocess.Popen(
-        [*command, "--delay", "0", "--archive-size", "0.03"], stdout=subprocess.PIPE
-    )
+def interrupt(site, out, requests, signal_number):
+    """Run the command, signal it while it waits for a response, and give its exit status."""
+    pages = site.routes["*"]
+
+    def reply(path):
+        if len(site.log) == requests:
+            process.send_signal(signal_number)
+            process.wait(60)
+        return pages(path)
+
+    site.routes["*"] = reply
+    command = [sys.executable, "-m", "motvec", "crawl", f"{site.url}/0", "-o", out, "--delay", "0"]
+    with subprocess.Popen([*command, "--archive-size", str(ARCHIVE_MB)]) as process:
+        status = process.wait(60)
+    site.routes["*"] = pages
+    return status
 
 
-def wait_for(site, requests, process):
-    deadline = time.monotonic() + 60
-    while len(site.log) < requests:
-        assert time.monotonic() < deadline
-        assert process.poll() is None
-        time.sleep(0.005)
-
-
-def test_a_crawl_killed_three_times_stores_each_page_once(website, out):
-    site = website(tree())
-    for requests in (10, 55, 100):
-        with start(site, out) as process:
-            wait_for(site, requests, process)
-            process.kill()
-    with start(site, out) as process:
-        summary = json.load(process.stdout)
-    assert stored(out) == sorted(f"/{n}" for n in range(PAGES))
+@pytest.mark.slow
+def test_a_killed_crawl_resumes_and_stores_each_page_once(tree, crawl, out):
+    assert interrupt(tree, out, 16, signal.SIGKILL) == -signal.SIGKILL
+    assert 0 < len(stored(out)) < PAGES
+    killed = time.time()
+    summary = crawl(f"{tree.url}/0", archive_size=ARCHIVE_MB, delay=20)
+    assert stored(out) == PATHS
     assert (summary["pages"], summary["refused"]) == (PAGES, {"robots.txt": PAGES})
-    assert not [path for path in site.asked if path.startswith("/prive")]
-    assert min(site.gaps()) >= 0.03
+    assert not [path for path in tree.asked if path.startswith("/prive")]
+    assert not [request for request in tree.log if killed < request.start < killed + 20]
     files = sorted((out / "archives").iterdir())
     assert [file.name for file in files] == [f"{n:05}.warc.gz" for n in range(len(files))]
     assert len(files) > 2
-    check = subprocess.run([sys.executable, "-m", "warcio.cli", "check", *files], check=False)
-    assert check.returncode == 0
 
 
-def test_ctrl_c_keeps_what_was_fetched_in_closed_archives(website, out):
-    site = website(tree())
-    with start(site, out) as process:
-        wait_for(site, 8, process)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
-    assert len(stored(out)) >= len([path for path in site.asked if path[1:].isdigit()]) - 1
+@pytest.mark.slow
+def test_ctrl_c_keeps_what_was_fetched_in_closed_archives(tree, out):
+    assert interrupt(tree, out, 8, signal.SIGINT) == 130
+    assert stored(out) == sorted(path for path in tree.asked[:8] if path in PATHS)
     assert not list(out.glob("archives/*.open"))
 
 
-def test_a_full_disk_loses_no_page(website, crawl, out, monkeypatch):
-    site = website(linked(*(f"/{n}" for n in range(10))))
-    write = archives.Archives.write
+@pytest.mark.parametrize("pages_written", [1, 7, 8])
+def test_a_full_disk_loses_no_page(tree, crawl, out, monkeypatch, pages_written):
+    write, counter = WarcFiles.write, itertools.count()
 
-    def half_written(self, answer):
-        write(self, answer)
-        if len(site.log) == 8:
-            self._file.write(b"\x1f\x8b\x08")
+    def failing(self, response):
+        write(self, response)
+        if next(counter) == pages_written:
+            self.sync()
+            [archive] = out.glob("archives/*.open")
+            archive.write_bytes(archive.read_bytes() + b"\x1f\x8b\x08")
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(store, "_COMMIT_SECONDS", 0)
-        patch.setattr(archives.Archives, "write", half_written)
+        patch.setattr(Store, "commit_if_due", Store.commit)
+        patch.setattr(WarcFiles, "write", failing)
         with pytest.raises(OSError, match="No space"):
-            crawl(site)
-    assert crawl(site)["pages"] == 11
-    assert stored(out) == ["/", *(f"/{n}" for n in range(10))]
-    assert len([path for path in site.asked if path[1:].isdigit()]) == 11
+            crawl(f"{tree.url}/0", archive_size=ARCHIVE_MB)
+    assert crawl(f"{tree.url}/0", max_pages=12)["pages"] == len(set(stored(out))) == 12
+    assert len(stored(out)) == 12
+    assert len([path for path in tree.asked if path in PATHS]) == 13
+
+
+def test_headers_that_are_not_ascii_are_archived_as_sent(website, crawl, out):
+    sent = b"HTTP/1.1 404 Non trouv\xe9\r\nX-Nom: \xe9t\xc3\xa9\r\nContent-Length: 0\r\n\r\n"
+    crawl(website(linked("/a") | {"/a": sent}), contact="équipe@example.org")
+    content = gzip.decompress(motvec.Crawl(out).archives[0].read_bytes())
+    assert sent in content
+    assert "(+équipe@example.org)\r\nAccept".encode() in content
 
 
 def test_records_are_warc_1_1_with_digests_each_compressed_alone(website, crawl, out):

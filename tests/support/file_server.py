@@ -3,7 +3,8 @@
 import hashlib
 import threading
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 from types import SimpleNamespace
 from urllib.parse import unquote
 
@@ -40,13 +41,13 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class Server(HTTPServer):
+class Server(TCPServer):
     has_ranges = has_tags = has_lengths = True
     claimed = None  # a length to announce instead of the true one
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.files = {}  # by name: the bytes, or the address of a redirection
         self.cuts = []  # after how many bytes each of the next responses breaks off
         self.statuses = []  # errors to give to the next requests

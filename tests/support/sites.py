@@ -5,11 +5,12 @@ import threading
 import time
 from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 from urllib.parse import urlsplit
 
 from warcio.archiveiterator import ArchiveIterator
 
-Request = namedtuple("Request", "path start end agent")
+Request = namedtuple("Request", "path start end headers")
 Reply = namedtuple("Reply", "body status headers", defaults=(b"", 200, {}))
 DROP = "the connection is dropped"
 
@@ -43,7 +44,7 @@ def redirect(target, status=302):
 
 
 class Site(ThreadingHTTPServer):
-    """`routes` maps a path to a text, a Reply, DROP, or a list of those to give in turn.
+    """`routes` maps a path to a text, a Reply, DROP, raw bytes, or a list of those to give in turn.
 
     The route "*" is a function of any other path.
     """
@@ -53,14 +54,18 @@ class Site(ThreadingHTTPServer):
         self.routes, self.log = routes, []
         self.host = f"{name or address}:{self.server_port}"
         self.url = f"http://{self.host}"
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.004,), daemon=True).start()
+
+    def server_bind(self):
+        TCPServer.server_bind(self)  # HTTPServer's would look the address up in the DNS
+        self.server_port = self.server_address[1]
 
     @property
     def asked(self):
         return [request.path for request in self.log]
 
     def gaps(self):
-        """From the end of each answer to the start of the next request."""
+        """From the end of each response to the start of the next request."""
         return [b.start - a.end for a, b in zip(self.log, self.log[1:], strict=False)]
 
     def handle_error(self, request, address):
@@ -78,8 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         if reply is None and "*" in routes:
             reply = routes["*"](self.path)
-        self.server.log.append(Request(self.path, start, time.time(), self.headers["User-Agent"]))
-        if reply == DROP:
+        self.server.log.append(Request(self.path, start, time.time(), self.headers))
+        if reply == DROP or isinstance(reply, bytes):
+            self.wfile.write(b"" if reply == DROP else reply)
             self.close_connection = True
         else:
             self._send(
@@ -112,7 +118,8 @@ def stored(folder):
     paths = []
     for archive in (folder / "archives").glob("*.warc.gz"):
         with archive.open("rb") as file:
-            for record in ArchiveIterator(file):
+            for record in ArchiveIterator(file, check_digests="raise"):
+                record.raw_stream.read()
                 if record.rec_type == "response" and record.http_headers.get_statuscode() == "200":
                     url = urlsplit(record.rec_headers["WARC-Target-URI"])
                     if "html" in record.http_headers["Content-Type"]:
