@@ -3,9 +3,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest, spearmanr
+from scipy.stats import binomtest
 
-from motvec.evaluation.statistics import Marks, difference, holm, interval, rank_correlation
+from motvec.evaluation.statistics import Marks, difference, holm, interval
 
 
 def marks(*runs, group_size=1):
@@ -87,10 +87,3 @@ def test_pooled_sets_keep_their_groups_apart():
 
 def test_holm_s_correction():
     assert holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
-
-
-def test_rank_correlation_is_exact_for_a_few_models():
-    assert rank_correlation([1, 2, 3, 4], [10, 20, 30, 90]) == pytest.approx((1, 2 / 24))
-    xs, ys = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3], [2, 7, 1, 8, 2, 8, 1, 8, 2, 8]
-    assert rank_correlation(xs, ys) == pytest.approx(tuple(spearmanr(xs, ys)), abs=0.03)
-    assert rank_correlation([1, 2], [1, 2]) is rank_correlation([1, 2, 3], [5, 5, 5]) is None

@@ -1,45 +1,42 @@
-"""How well a model's sentence vectors classify labelled texts, beside TF-IDF on the same folds."""
+"""Cross-validated accuracy of a model's sentence vectors, beside TF-IDF on the same folds."""
 
 from collections import Counter
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import accuracy_score, f1_score
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from motvec import progress
 from motvec.errors import MotvecError
+from motvec.evaluation.classifier.features import StandardScaler, Tfidf, count_words
+from motvec.evaluation.classifier.logistic import fit_cv, stratified_folds
+from motvec.evaluation.classifier.sparse import Indices
 from motvec.evaluation.data.labelled import MIN_PER_CLASS, Task
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.queries import Vectors
 
-FOLDS = MIN_PER_CLASS
+_FOLDS = MIN_PER_CLASS
+_C_GRIDS = {Tfidf: (1, 10, 100), StandardScaler: (0.001, 0.01, 0.1, 1)}
 
 
 def score_task(models: list[Vectors], task: Task) -> list[dict[str, Any]]:
     """A result for each model."""
-    tokens = [tokenize(text) for text in task.texts]
-    if not all(any(tokens[i] for i in taught) for taught, _ in _folds(task)):
+    counts = count_words(map(tokenize, task.texts), vocabulary={})
+    if not counts.values.size:
         raise MotvecError(f"{task.name}: the texts hold no words. Check the text column.")
-    sizes = Counter(task.labels)
-    with progress.task(f"Classifying {task.name}", FOLDS * (len(models) + 1), "folds") as advance:
-        tfidf = TfidfVectorizer(analyzer=list, sublinear_tf=True)
-        baseline = _cross_validate(task, tokens, tfidf, [1, 10, 100], advance)
+    sizes = dict(sorted(Counter(task.labels).items()))
+    ids = {label: number for number, label in enumerate(sizes)}
+    labels = np.array([ids[label] for label in task.labels])
+    with progress.task(f"Classifying {task.name}", _FOLDS * (len(models) + 1), "folds") as advance:
+        baseline = _cross_validate(counts, labels, Tfidf, advance)
         return [
             {
                 "name": task.name,
                 "texts": len(task.texts),
-                "classes": dict(sorted(sizes.items())),
+                "classes": sizes,
                 "dropped": task.dropped,
                 "coverage": model.coverage(task.texts),
-                **_cross_validate(
-                    task, model.embed(task.texts), StandardScaler(), [0.001, 0.01, 0.1, 1], advance
-                ),
+                **_cross_validate(model.embed(task.texts), labels, StandardScaler, advance),
                 "tfidf": baseline,
                 "majority": max(sizes.values()) / len(task.texts),
             }
@@ -47,31 +44,26 @@ def score_task(models: list[Vectors], task: Task) -> list[dict[str, Any]]:
         ]
 
 
-def _folds(task: Task) -> Any:
-    return StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(task.texts, task.labels)
-
-
 def _cross_validate(
-    task: Task, features: Any, prepare: Any, strengths: list[float], advance: progress.Advance
+    inputs: Any, labels: Indices, scaling: type[Tfidf | StandardScaler], advance: progress.Advance
 ) -> dict[str, float]:
     """Scaling and regularisation are both fitted inside each fold, on its training part."""
-    labels = np.array(task.labels)
-    predicted = np.empty_like(labels)
-    accuracies = []
-    inner = StratifiedKFold(3, shuffle=True, random_state=0)
-    regression = LogisticRegression(max_iter=1000)
-    has_alpha = "alpha" in regression.get_params()  # scikit-learn 1.10 puts it in place of C
-    grid = {"alpha": [1 / c for c in strengths]} if has_alpha else {"C": strengths}
-    search = GridSearchCV(regression, grid, cv=inner)
-    pipeline = make_pipeline(prepare, search)
+    predicted, accuracies = np.empty_like(labels), []
     with threadpool_limits(1):  # on matrices this small, threads only wait for each other
-        for taught, tested in _folds(task):
-            pipeline.fit([features[i] for i in taught], labels[taught])
-            predicted[tested] = pipeline.predict([features[i] for i in tested])
-            accuracies.append(accuracy_score(labels[tested], predicted[tested]))
+        for train, test in stratified_folds(labels, _FOLDS):
+            scaler = scaling.fit(inputs[train])
+            model = fit_cv(scaler.transform(inputs[train]), labels[train], _C_GRIDS[scaling])
+            predicted[test] = model.predict(scaler.transform(inputs[test]))
+            accuracies.append(np.mean(predicted[test] == labels[test]))
             advance(1)
     return {
-        "accuracy": float(accuracy_score(labels, predicted)),
+        "accuracy": float(np.mean(predicted == labels)),
         "deviation": float(np.std(accuracies, ddof=1)),
-        "f1": float(f1_score(labels, predicted, average="macro")),
+        "f1": _macro_f1(labels, predicted),
     }
+
+
+def _macro_f1(labels: Indices, predicted: Indices) -> float:
+    actual = np.bincount(labels)
+    hits = np.bincount(labels[predicted == labels], minlength=len(actual))
+    return float(np.mean(2 * hits / (actual + np.bincount(predicted, minlength=len(actual)))))

@@ -6,6 +6,7 @@ import numpy as np
 
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation import analogies
+from motvec.evaluation.classification import score_task
 from motvec.evaluation.data.questions import probe_questions, read_questions
 from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.defaults import RESTRICT
@@ -66,11 +67,7 @@ class EvaluationSuite:
         models = [model for _, model in named]
         verdicts = [analogies.judge(model, self._questions, self._restrict) for model in models]
         common = np.logical_and.reduce([verdict.answered for verdict in verdicts])
-        classified = []
-        if self._tasks:
-            from motvec.evaluation.classification import score_task  # brings scikit-learn
-
-            classified = [score_task(models, task) for task in self._tasks]
+        classified = [score_task(models, task) for task in self._tasks]
         return {
             "restrict": self._restrict,
             "models": [

@@ -17,8 +17,6 @@ from numpy.typing import NDArray
 RESAMPLES = 2000
 LEVEL = 0.05  # intervals are of 95%, and a difference whose p is above this is noise
 
-_EXACT_UP_TO = 8  # models, whose 40,320 orders can all be tried
-
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
@@ -89,24 +87,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, (len(p_values) - rank) * p_values[place])
         corrected[place] = min(1.0, highest)
     return corrected
-
-
-def rank_correlation(xs: Sequence[float], ys: Sequence[float]) -> tuple[float, float] | None:
-    """Spearman's coefficient and its p-value, by permutation, since models are few."""
-    from scipy.stats import permutation_test, rankdata
-
-    if len(xs) < 3 or len(set(xs)) < 2 or len(set(ys)) < 2:
-        return None
-    x, y = (rankdata(values) - (len(values) + 1) / 2 for values in (xs, ys))
-    tested = permutation_test(
-        (x,),
-        lambda orders, axis: orders @ y / math.sqrt((x @ x) * (y @ y)),
-        permutation_type="pairings",
-        vectorized=True,
-        n_resamples=math.factorial(_EXACT_UP_TO),
-        random_state=0,
-    )
-    return float(tested.statistic), float(tested.pvalue)
 
 
 def _resampled(marks: Marks, seed: int) -> Numbers:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from motvec.evaluation import analogies, statistics
+from motvec.evaluation.correlation import permutation_p_value, spearman
 from motvec.evaluation.data.questions import Questions
 from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.scores import Scored, baseline_marks, summary, unseen_summary
@@ -81,9 +82,10 @@ class Scoreboard:
                 for rows in self.rows.values()
                 if (x := _last(rows, ANALOGY)) and x["answered"] and (y := _last(rows, task))
             ]
-            found = statistics.rank_correlation([x for x, _ in points], [y for _, y in points])
-            spearman, p = found or (None, None)
-            yield {"task": task, "models": len(points), "spearman": spearman, "p": p}
+            xs, ys = [x for x, _ in points], [y for _, y in points]
+            rho = spearman(xs, ys) if len(points) >= 3 else None
+            p = None if rho is None else permutation_p_value(xs, ys)
+            yield {"task": task, "models": len(points), "spearman": rho, "p": p}
 
 
 def _last(rows: list[Result], task: str) -> Result | None:

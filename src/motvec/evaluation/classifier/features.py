@@ -1,0 +1,60 @@
+"""A classifier's inputs: word counts weighted by TF-IDF, or standardised vectors."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from motvec.evaluation.classifier.sparse import Floats, SparseMatrix
+
+
+def count_words(texts: Iterable[Iterable[str]], vocabulary: dict[str, int]) -> SparseMatrix:
+    """(texts, words). `vocabulary` gives each word's column, and new words are added to it."""
+    lengths, columns, counts = [], array("i"), array("f")
+    for words in texts:
+        counted = Counter(words)
+        lengths.append(len(counted))
+        columns.extend([vocabulary.setdefault(word, len(vocabulary)) for word in counted])
+        counts.extend(counted.values())
+    rows = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+    shape = (len(lengths), len(vocabulary))
+    return SparseMatrix(rows, np.asarray(columns), np.asarray(counts), shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Tfidf:
+    """Sublinear term frequency times smoothed inverse document frequency, in rows of length 1."""
+
+    idf: Floats  # (words,); 0 for a word that no training text has
+
+    @classmethod
+    def fit(cls, counts: SparseMatrix) -> Self:
+        texts, words = counts.shape
+        frequencies = np.bincount(counts.columns, minlength=words)
+        idf = 1 + np.log((1 + texts) / (1 + frequencies))
+        return cls(np.where(frequencies, idf, 0).astype(np.float32))
+
+    def transform(self, counts: SparseMatrix) -> SparseMatrix:
+        values = (1 + np.log(counts.values)) * self.idf[counts.columns]
+        norms = np.sqrt(np.bincount(counts.rows, values**2), dtype=np.float32)
+        return replace(counts, values=values / np.where(norms, norms, 1)[counts.rows])
+
+
+@dataclass(frozen=True, eq=False)
+class StandardScaler:
+    """Gives each column a mean of 0 and, unless it is constant, a variance of 1."""
+
+    mean: Floats
+    scale: Floats
+
+    @classmethod
+    def fit(cls, vectors: Floats) -> Self:
+        mean = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        deviation = (vectors - mean).std(axis=0)
+        return cls(mean, np.where(deviation, deviation, 1))
+
+    def transform(self, vectors: Floats) -> Floats:
+        return (vectors - self.mean) / self.scale

@@ -1,0 +1,65 @@
+"""The little of a sparse matrix that a linear model needs: rows, transpose and product."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.integer]
+
+_BLOCK_ENTRIES = 1 << 14  # bounds the memory of a product, and keeps its work in the CPU's cache
+
+
+@dataclass(frozen=True, eq=False)
+class SparseMatrix:
+    """Entries in coordinate form, sorted by row."""
+
+    rows: Indices
+    columns: Indices
+    values: Floats
+    shape: tuple[int, int]
+
+    def __getitem__(self, mask: NDArray[np.bool_]) -> "SparseMatrix":
+        """The rows where `mask` is true."""
+        kept, new_rows = mask[self.rows], np.cumsum(mask, dtype=np.int32) - 1
+        shape = (int(mask.sum()), self.shape[1])
+        return SparseMatrix(new_rows[self.rows[kept]], self.columns[kept], self.values[kept], shape)
+
+    @cached_property
+    def T(self) -> "SparseMatrix":  # noqa: N802
+        order = np.argsort(self.columns, kind="stable")
+        shape = (self.shape[1], self.shape[0])
+        return SparseMatrix(self.columns[order], self.rows[order], self.values[order], shape)
+
+    def __matmul__(self, dense: Floats) -> Floats:
+        product = np.zeros((self.shape[0], dense.shape[1]), np.float32)
+        for rows, columns, values in self._blocks:
+            product[rows] = (values[:, None] @ dense.take(columns, axis=0))[:, 0]
+        return product
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Indices, Indices, Floats]]:
+        """Rows of similar length, padded with zeros, so that BLAS can multiply them in batches."""
+        lengths = np.bincount(self.rows, minlength=self.shape[0])
+        starts = np.cumsum(lengths) - lengths
+        blocks = []
+        for rows in _group_by_length(lengths):
+            offsets = np.arange(lengths[rows].max())
+            is_entry = offsets < lengths[rows, None]
+            entries = (starts[rows, None] + offsets) * is_entry
+            blocks.append((rows, self.columns[entries], self.values[entries] * is_entry))
+        return blocks
+
+
+def _group_by_length(lengths: Indices) -> Iterator[Indices]:
+    """Groups of non-empty rows, in which the longest is under 1.5 times the shortest."""
+    order = np.argsort(lengths, kind="stable")
+    lengths, start = lengths[order], np.count_nonzero(lengths == 0)
+    while start < len(order):
+        similar = int(np.searchsorted(lengths, (3 * lengths[start] + 1) // 2))
+        stop = min(similar, start + 1 + _BLOCK_ENTRIES // lengths[start])
+        yield order[start:stop]
+        start = stop
