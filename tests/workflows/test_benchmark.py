@@ -15,7 +15,7 @@ import topics
 from motvec import FileError, MotvecError
 from motvec.cli.app import main
 from motvec.evaluation.flue.data import pairs
-from motvec.evaluation.flue.learner import Learner
+from motvec.evaluation.flue.trainer import Learner
 from motvec.workflows.benchmark import plots, writers
 
 ODD = "=A1|<b>x</b>_*[é](//a) 5% & \\input{z}"

@@ -7,8 +7,8 @@ import pytest
 import motvec
 import topics
 from motvec.evaluation.flue.data.examples import Dataset, Example, Target, labelled
+from motvec.evaluation.flue.embeddings import lexicon_of, random_lexicon, vectors_for
 from motvec.evaluation.flue.encoding import encode
-from motvec.evaluation.flue.lexicon import lexicon_of, random_lexicon, vectors_for
 from motvec.evaluation.flue.settings import PRESETS
 
 

@@ -10,9 +10,9 @@ from motvec.evaluation.flue.batches import Texts, collate, epoch_batches
 from motvec.evaluation.flue.data.reading import read_task
 from motvec.evaluation.flue.encoding import Item, encode
 from motvec.evaluation.flue.layers import BiLSTM, last_states
-from motvec.evaluation.flue.learner import Learner, computing
 from motvec.evaluation.flue.networks import network_for
 from motvec.evaluation.flue.settings import PRESETS
+from motvec.evaluation.flue.trainer import Learner, computing
 
 NETWORKS = ["cls", "xnli", "nsd"]
 SHAPES = [(task, preset) for task in NETWORKS for preset in ("cpu", "paper")]

@@ -12,14 +12,14 @@ import flue_made
 import motvec
 from motvec import MotvecError, extras
 from motvec.cli.app import main
-from motvec.evaluation.flue import records
+from motvec.evaluation.flue import checkpoints
 from motvec.evaluation.flue.data.examples import Dataset, Example, Target
 from motvec.evaluation.flue.data.reading import read_task
 from motvec.evaluation.flue.encoding import encode
-from motvec.evaluation.flue.learner import Learner, computing
+from motvec.evaluation.flue.metrics import baseline_marks, scored
 from motvec.evaluation.flue.outcomes import Fit, History
-from motvec.evaluation.flue.scores import baseline_marks, scored
 from motvec.evaluation.flue.settings import PRESETS
+from motvec.evaluation.flue.trainer import Learner, computing
 
 BOOKS = "cls-acl10-unprocessed/fr/books"
 
@@ -154,7 +154,7 @@ def losses(monkeypatch):
         return taken[-1]
 
     monkeypatch.setattr(Learner, "step", watched)
-    monkeypatch.setattr(records.RecordFile, "is_due", True)
+    monkeypatch.setattr(checkpoints.RecordFile, "is_due", True)
     flue_made.shrink_presets(monkeypatch, epochs=3)
     return taken
 

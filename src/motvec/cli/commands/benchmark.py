@@ -51,8 +51,8 @@ def benchmark(
 
 
 def _show(results: dict[str, Any], output: Path) -> None:
-    from motvec.workflows.benchmark.outline import overview
-    from motvec.workflows.benchmark.prose import BOLD
+    from motvec.workflows.benchmark.notes import BOLD
+    from motvec.workflows.benchmark.sections import overview
     from motvec.workflows.benchmark.writers import REPORT
 
     table = overview(results)

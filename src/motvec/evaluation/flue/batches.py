@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from motvec.evaluation.flue.embeddings import UNKNOWN
 from motvec.evaluation.flue.encoding import Ids, Item
-from motvec.evaluation.flue.lexicon import UNKNOWN
 from motvec.evaluation.flue.settings import Settings
 from motvec.vectors.contents import slices
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64
 
 from motvec.evaluation.flue.data.examples import Dataset, Example, Words, targets_of
-from motvec.evaluation.flue.lexicon import UNKNOWN, Lexicon, lexicon_of, random_lexicon
+from motvec.evaluation.flue.embeddings import UNKNOWN, Lexicon, lexicon_of, random_lexicon
 from motvec.evaluation.flue.settings import Settings
 from motvec.vectors.contents import Floats, unit
 from motvec.vectors.queries import Vectors

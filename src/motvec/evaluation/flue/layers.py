@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from motvec.evaluation.flue.lexicon import UNKNOWN
+from motvec.evaluation.flue.embeddings import UNKNOWN
 from motvec.evaluation.flue.settings import Settings
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from motvec.evaluation.flue.batches import Batch
+from motvec.evaluation.flue.embeddings import UNKNOWN
 from motvec.evaluation.flue.encoding import Problem
 from motvec.evaluation.flue.layers import (
     BiLSTM,
@@ -15,7 +16,6 @@ from motvec.evaluation.flue.layers import (
     mean_and_max,
     sinusoids,
 )
-from motvec.evaluation.flue.lexicon import UNKNOWN
 from motvec.evaluation.flue.settings import RANDOM_DIM, Settings
 
 _TRANSFORMER_LAYERS = 6

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.evaluation.flue.checkpoints import Record
 from motvec.evaluation.flue.encoding import Ids
-from motvec.evaluation.flue.records import Record
 from motvec.evaluation.flue.settings import Settings
 
 

@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from motvec import extras
 from motvec.evaluation.flue.data.reading import read_task
-from motvec.evaluation.flue.lexicon import is_random
+from motvec.evaluation.flue.embeddings import is_random
 from motvec.evaluation.flue.settings import PRESET, RANDOM, SEED, Plan, Preset, TaskName
 from motvec.files import folders
 from motvec.files.downloads import cache_folder
@@ -43,8 +43,8 @@ def flue(
     extras.require("flue", "Scoring on FLUE's tasks")
     datasets, [(name, _)] = read_task(task, data), named_models([model])
 
-    from motvec.evaluation.flue.learner import device_used
-    from motvec.evaluation.flue.trials import trials
+    from motvec.evaluation.flue.runner import trials
+    from motvec.evaluation.flue.trainer import device_used
 
     call = [_identity(model), data and user_path(data).resolve(), preset, plan.finetune, plan.seed]
     with _checkpoints(f"{task}-{xxh3_64_hexdigest(ascii(call).encode())}") as folder:

@@ -15,7 +15,7 @@ from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.flue.data.examples import Dataset, unlike_official
 from motvec.evaluation.flue.data.files import MissingDataError, Place
 from motvec.evaluation.flue.data.reading import read_task
-from motvec.evaluation.flue.lexicon import is_random
+from motvec.evaluation.flue.embeddings import is_random
 from motvec.evaluation.flue.settings import (
     ANALOGY,
     PRESET,
@@ -30,8 +30,8 @@ from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.loading import Model, Models, as_vectors
 from motvec.workflows.benchmark import writers
-from motvec.workflows.benchmark.entrants import described, entrants
-from motvec.workflows.benchmark.scoreboard import Result, Scoreboard
+from motvec.workflows.benchmark.models import described, entrants
+from motvec.workflows.benchmark.results import Result, Scoreboard
 
 _FITS = "cache"
 _QUESTIONS = "questions-words-fr.txt"
@@ -155,8 +155,8 @@ def _train(
     """Give the kind of device that trained the networks, if there were any."""
     if not tasks:
         return None
-    from motvec.evaluation.flue.learner import device_used
-    from motvec.evaluation.flue.trials import trials
+    from motvec.evaluation.flue.runner import trials
+    from motvec.evaluation.flue.trainer import device_used
 
     for name, task, done in trials(named, tasks, plan, folder):
         board.add_task(name, task, tasks[task], done)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from motvec.evaluation.flue.settings import ANALOGY
-from motvec.workflows.benchmark.scoreboard import Result
-from motvec.workflows.benchmark.standings import Standing
+from motvec.workflows.benchmark.leaderboard import Standing
+from motvec.workflows.benchmark.results import Result
 from motvec.workflows.benchmark.tables import Table
 
 _STEPS = (1, 2, 5, 10, 20, 25)  # between ticks, in points

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from motvec.workflows.benchmark.scoreboard import Result
+from motvec.workflows.benchmark.results import Result
 
 NOTHING = "–"
 

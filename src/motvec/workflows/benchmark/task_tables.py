@@ -1,9 +1,9 @@
 """Tables 2 to 6: what was measured on a task, and what the paper prints for it."""
 
 from motvec.evaluation.flue.settings import ANALOGY, RANDOM
-from motvec.workflows.benchmark import paper, prose
-from motvec.workflows.benchmark.scoreboard import MEAN, Result
-from motvec.workflows.benchmark.standings import Standing
+from motvec.workflows.benchmark import notes, paper
+from motvec.workflows.benchmark.leaderboard import Standing
+from motvec.workflows.benchmark.results import MEAN, Result
 from motvec.workflows.benchmark.tables import NOTHING, Row, Table, p_value, points, signed, span
 
 _CAPTIONS = {
@@ -39,8 +39,8 @@ def measured(results: Result, standing: Standing) -> Table:
         caption=f"Table {number}. {caption}{_on_stand_in(standing)}",
         header=["Model", *header],
         rows=rows,
-        notes=prose.notes_on(task, first, results),
-        warning=f"{stand_in} {prose.NOT_COMPARABLE}" if stand_in else None,
+        notes=notes.notes_on(task, first, results),
+        warning=f"{stand_in} {notes.NOT_COMPARABLE}" if stand_in else None,
     )
 
 

@@ -5,8 +5,8 @@ import io
 import re
 
 from motvec.evaluation.flue.settings import TITLES
-from motvec.workflows.benchmark import outline, plots, prose, tables
-from motvec.workflows.benchmark.scoreboard import Result
+from motvec.workflows.benchmark import notes, plots, sections, tables
+from motvec.workflows.benchmark.results import Result
 from motvec.workflows.rendering import Filters, template
 
 REPORT = "report.html"
@@ -46,12 +46,12 @@ def reports(results: Result) -> dict[str, str]:
     content = {
         "title": "French word vectors, compared",
         "models": [model["name"] for model in results["models"]],
-        "overview": outline.overview(results),
+        "overview": sections.overview(results),
         "skipped": [skip | {"title": TITLES[skip["task"]]} for skip in results["skipped"]],
-        "sections": list(outline.sections(results)),
-        "correlations": outline.correlations(results),
+        "sections": list(sections.sections(results)),
+        "correlations": sections.correlations(results),
         "scatters": list(plots.scatters(results)),
-        "method": prose.method(results),
+        "method": notes.method(results),
     }
     return {
         "results.csv": _csv(results),

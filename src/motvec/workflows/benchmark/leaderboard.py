@@ -1,7 +1,7 @@
 """The models on one task, and how each stands to the others."""
 
 from motvec.evaluation.flue.settings import ANALOGY, TITLES
-from motvec.workflows.benchmark.scoreboard import Result
+from motvec.workflows.benchmark.results import Result
 
 
 class Standing:

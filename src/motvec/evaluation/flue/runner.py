@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motvec import progress
+from motvec.evaluation.flue.checkpoints import RecordFile
 from motvec.evaluation.flue.data.examples import Dataset
+from motvec.evaluation.flue.embeddings import vectors_for
 from motvec.evaluation.flue.encoding import Problem, encode
-from motvec.evaluation.flue.fitting import fit
-from motvec.evaluation.flue.learner import computing, device_used
-from motvec.evaluation.flue.lexicon import vectors_for
+from motvec.evaluation.flue.metrics import Scored, scored
 from motvec.evaluation.flue.outcomes import Fit
-from motvec.evaluation.flue.records import RecordFile
-from motvec.evaluation.flue.scores import Scored, scored
 from motvec.evaluation.flue.settings import TITLES, Plan
+from motvec.evaluation.flue.trainer import computing, device_used
+from motvec.evaluation.flue.training import fit
 from motvec.vectors.loading import Model
 from motvec.workers.pool import process_pool
 

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from motvec import progress
 from motvec.errors import MotvecError
 from motvec.evaluation.flue.batches import epoch_batches
+from motvec.evaluation.flue.checkpoints import Record, RecordFile
 from motvec.evaluation.flue.encoding import Problem
-from motvec.evaluation.flue.learner import Learner
 from motvec.evaluation.flue.outcomes import Fit, History
-from motvec.evaluation.flue.records import Record, RecordFile
+from motvec.evaluation.flue.trainer import Learner
 
 _WARM_UP = 0.05  # of the steps
 _NOTABLE_SECONDS = 30  # an epoch that takes longer is worth a line

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from motvec.evaluation.flue.settings import TITLES
-from motvec.workflows.benchmark import paper, prose, task_tables
-from motvec.workflows.benchmark.scoreboard import Result
-from motvec.workflows.benchmark.standings import Standing
+from motvec.workflows.benchmark import notes, paper, task_tables
+from motvec.workflows.benchmark.leaderboard import Standing
+from motvec.workflows.benchmark.results import Result
 from motvec.workflows.benchmark.tables import NOTHING, Row, Table, coefficient, points
 
 
@@ -39,7 +39,7 @@ def overview(results: Result) -> Table:
         caption="Scores, in percent",
         header=["Model", *(standing.title for standing in standings)],
         rows=rows,
-        notes=[prose.BOLD, *(prose.UNEVEN for s in standings if s.is_uneven), *_dagger(standings)],
+        notes=[notes.BOLD, *(notes.UNEVEN for s in standings if s.is_uneven), *_dagger(standings)],
     )
 
 
@@ -66,10 +66,10 @@ def correlations(results: Result) -> Table | None:
         caption="Rank correlation of analogies with each task",
         header=["Task", "Models", "Spearman", "Reading"],
         rows=[
-            Row([standing.title, str(c["models"]), coefficient(c["spearman"]), prose.reading_of(c)])
+            Row([standing.title, str(c["models"]), coefficient(c["spearman"]), notes.reading_of(c)])
             for standing, c in zip(standings, found, strict=True)
         ],
-        notes=[prose.CORRELATION, *_dagger(standings)],
+        notes=[notes.CORRELATION, *_dagger(standings)],
         text_columns=frozenset({0, 3}),
     )
 
@@ -100,4 +100,4 @@ def _models(results: Result) -> Iterator[Table]:
 
 
 def _dagger(standings: list[Standing]) -> list[str]:
-    return [prose.DAGGER] if any(standing.stand_in for standing in standings) else []
+    return [notes.DAGGER] if any(standing.stand_in for standing in standings) else []

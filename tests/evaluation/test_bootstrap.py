@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from motvec.evaluation.statistics import Marks, difference, holm, interval
+from motvec.evaluation.bootstrap import Marks, difference, holm, interval
 
 
 def marks(*runs, group_size=1):

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from motvec.errors import format_counts
+from motvec.evaluation.bootstrap import LEVEL, RESAMPLES
 from motvec.evaluation.flue.settings import ANALOGY
-from motvec.evaluation.statistics import LEVEL, RESAMPLES
 from motvec.version import __version__
 from motvec.workflows.benchmark.paper import CITATION
-from motvec.workflows.benchmark.scoreboard import Result
+from motvec.workflows.benchmark.results import Result
 from motvec.workflows.benchmark.tables import p_value
 
 BOLD = "Bold is the best score of a task, and any that a paired test cannot tell from it."

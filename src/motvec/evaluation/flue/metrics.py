@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from motvec.evaluation.bootstrap import Flags, Marks, interval
 from motvec.evaluation.flue.data.examples import Dataset, targets_of
 from motvec.evaluation.flue.encoding import Problem
 from motvec.evaluation.flue.outcomes import Fit
 from motvec.evaluation.flue.settings import BASELINES
-from motvec.evaluation.statistics import Flags, Marks, interval
 
 
 class Scored(NamedTuple):

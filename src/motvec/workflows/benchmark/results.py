@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from motvec.evaluation import analogies, statistics
+from motvec.evaluation import analogies, bootstrap
+from motvec.evaluation.bootstrap import Marks
 from motvec.evaluation.correlation import permutation_p_value, spearman
 from motvec.evaluation.data.questions import Questions
 from motvec.evaluation.flue.data.examples import Dataset
-from motvec.evaluation.flue.scores import Scored, baseline_marks, summary, unseen_summary
+from motvec.evaluation.flue.metrics import Scored, baseline_marks, summary, unseen_summary
 from motvec.evaluation.flue.settings import ANALOGY, BASELINES
-from motvec.evaluation.statistics import Marks
 
 MEAN = "mean"  # the subset that is all of CLS's domains
 
@@ -34,7 +34,7 @@ class Scoreboard:
         for name, verdict in verdicts.items():
             marks = Marks.of([verdict.correct], pairs).among(verdict.answered)
             row = {"subset": ANALOGY, **analogies.scores(questions, verdict, common)}
-            row |= {"interval": statistics.interval(marks), "stand_in": stand_in}
+            row |= {"interval": bootstrap.interval(marks), "stand_in": stand_in}
             self._add(name, ANALOGY, row, marks)
 
     def add_task(self, name: str, task: str, datasets: list[Dataset], done: list[Scored]) -> None:
@@ -56,9 +56,9 @@ class Scoreboard:
             pairs = {
                 (a, b): tested
                 for a, b in combinations(marks, 2)
-                if (tested := statistics.difference(marks[a], marks[b]))
+                if (tested := bootstrap.difference(marks[a], marks[b]))
             }
-            corrected = statistics.holm([tested.p for tested in pairs.values()])
+            corrected = bootstrap.holm([tested.p for tested in pairs.values()])
             for ((a, b), (size, (low, high), p)), holm in zip(
                 pairs.items(), corrected, strict=True
             ):
@@ -71,7 +71,7 @@ class Scoreboard:
                     "interval": [low, high] if size >= 0 else [-high, -low],
                     "p": p,
                     "p_holm": holm,
-                    "noise": holm > statistics.LEVEL,
+                    "noise": holm > bootstrap.LEVEL,
                 }
 
     def correlations(self, tasks: list[str]) -> Iterator[Result]:

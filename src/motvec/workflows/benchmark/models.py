@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from motvec.errors import MotvecError
-from motvec.evaluation.flue.lexicon import is_random
+from motvec.evaluation.flue.embeddings import is_random
 from motvec.evaluation.flue.settings import BASELINES, RANDOM_DIM
 from motvec.vectors.loading import Model, Models, locate, named_models
 from motvec.vectors.queries import Vectors, contents_of
