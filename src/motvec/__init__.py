@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from motvec.vectors.maps import Map
     from motvec.vectors.queries import Neighbour, Vectors
     from motvec.web.server import serve
-    from motvec.workflows.benchmark import benchmark
+    from motvec.workflows.benchmark.pipeline import benchmark
     from motvec.workflows.build import Build, build
     from motvec.workflows.download import download
     from motvec.workflows.pack import pack
@@ -67,7 +67,7 @@ _HOMES = {
     "Neighbour": "vectors.queries",
     "Vectors": "vectors.queries",
     "adapt": "training.adapt.pipeline",
-    "benchmark": "workflows.benchmark",
+    "benchmark": "workflows.benchmark.pipeline",
     "build": "workflows.build",
     "build_corpus": "corpus.pipeline",
     "crawl": "crawler.pipeline",

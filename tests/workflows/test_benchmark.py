@@ -1,9 +1,11 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,12 +13,11 @@ from markdown_it import MarkdownIt
 
 import flue_made
 import motvec
-import topics
 from motvec import FileError, MotvecError
 from motvec.cli.app import main
 from motvec.evaluation.flue.data import pairs
-from motvec.evaluation.flue.trainer import Learner
-from motvec.workflows.benchmark import plots, writers
+from motvec.evaluation.flue.trainer import Trainer
+from motvec.workflows.benchmark import plots
 
 ODD = "=A1|<b>x</b>_*[é](//a) 5% & \\input{z}"
 
@@ -212,7 +213,7 @@ def test_a_model_s_name_stays_text_in_every_format(done, page):
 
 
 def test_latex_rows_fit_their_columns(done):
-    text = writers.reports(done[1])["tables.tex"]
+    text = (done[0] / "tables.tex").read_text("utf-8")
     tables = re.findall(r"\\begin{tabular}{([lr]+)}(.*?)\\end{tabular}", text, re.DOTALL)
     assert len(tables) == 15
     for columns, body in tables:
@@ -222,8 +223,8 @@ def test_latex_rows_fit_their_columns(done):
 
 def test_run_again_it_trains_only_what_is_new(made, tmp_path, monkeypatch):
     flue_made.shrink_presets(monkeypatch, epochs=1)
-    step, steps = Learner.step, []
-    monkeypatch.setattr(Learner, "step", lambda *given: steps.append(1) or step(*given))
+    step, steps = Trainer.step, []
+    monkeypatch.setattr(Trainer, "step", lambda *given: steps.append(1) or step(*given))
 
     def count(models):
         steps.clear()
@@ -236,36 +237,51 @@ def test_run_again_it_trains_only_what_is_new(made, tmp_path, monkeypatch):
     assert count({"renamed": flue_made.vectors(dim=8), "random": "random"}) == 0
 
 
-def test_missing_data_is_skipped_with_the_command_that_fetches_it(tmp_path, capsys):
+def test_missing_data_is_skipped_with_the_command_that_fetches_it(made, tmp_path, capsys):
     (tmp_path / "data").mkdir()
-    motvec.train(topics.sentences(300), tmp_path / "a\nb", preset="paper-w20", dim=8, threads=1)
-    command = ["benchmark", tmp_path / "a\nb", "-o", tmp_path / "out", "--data", tmp_path / "data"]
-    with pytest.raises(SystemExit, match="0"):
-        main(list(map(str, command)))
-    results, printed = json.loads((tmp_path / "out/results.json").read_bytes()), capsys.readouterr()
-    commands = [f"motvec download {n}" for n in ("analogies", "cls", "pawsx", "xnli", "nsd")]
-    assert [skip["command"] for skip in results["skipped"]] == commands
-    texts = [
-        (tmp_path / "out" / n).read_text("utf-8")
-        for n in ("report.html", "report.md", "tables.tex")
-    ]
-    assert all(command in text for command in commands for text in [*texts, printed.out])
-    [model] = results["models"]
-    assert (model["name"][-4:], model["tool"], model["method"]) == (
-        "a\\nb",
-        "motvec",
-        "cbow, window 20",
-    )
-
-
-def test_analogies_alone_need_no_pytorch(made, tmp_path):
     flue_made.vectors().save(tmp_path / "model")
-    call = f"motvec.benchmark(['model', 'random'], 'out', data={str(made)!r}, tasks='analogy')"
-    script = f"import sys, motvec; sys.modules['torch'] = None; {call}"
+    flags = ["--data", tmp_path / "data", "--analogy", made / "questions-words-fr.txt"]
+    with pytest.raises(SystemExit, match="0"):
+        main(list(map(str, ["benchmark", tmp_path / "model", "-o", tmp_path / "out", *flags])))
+    results = json.loads((tmp_path / "out/results.json").read_bytes())
+    commands = [f"motvec download {name}" for name in ("cls", "pawsx", "xnli", "nsd")]
+    assert [skip["command"] for skip in results["skipped"]] == commands
+    reports = ("report.html", "report.md", "tables.tex")
+    texts = [capsys.readouterr().out, *((tmp_path / "out" / n).read_text("utf-8") for n in reports)]
+    assert all(command in text for command in commands for text in texts)
+
+
+def test_with_nothing_to_score_it_fails_and_keeps_the_last_report(made, tmp_path, capsys):
+    (tmp_path / "data").mkdir()
+    motvec.benchmark(flue_made.vectors(), tmp_path / "out", data=made, tasks="analogy")
+    report = (tmp_path / "out/report.html").read_bytes()
+    with pytest.raises(SystemExit, match="1"):
+        main(["benchmark", "random", "-o", str(tmp_path / "out"), "--data", str(tmp_path / "data")])
+    assert re.search(r"Nothing was scored.*motvec download nsd", capsys.readouterr().err, re.DOTALL)
+    assert (tmp_path / "out/report.html").read_bytes() == report
+
+
+def test_a_trained_model_is_described_on_one_line(made, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "stored/v1/ngrams", tmp_path / "a\nb")
+    results = motvec.benchmark(tmp_path / "a\nb", tmp_path / "out", data=made, tasks="analogy")
+    [model] = results["models"]
+    assert (model["name"][-4:], model["tool"]) == ("a\\nb", "motvec")
+    assert model["method"] == "cbow, window 15, positions, n-grams"
+
+
+@pytest.mark.slow
+def test_analogies_and_evaluate_need_no_extra(made, tmp_path):
+    flue_made.vectors().save(tmp_path / "model")
+    flue_made.write(tmp_path / "pairs.txt", "livre roman 9\nlivre film 5\nlivre nul 1\n")
+    script = f"""
+import sys, motvec
+sys.modules.update(dict.fromkeys(["torch", "scipy", "sklearn", "matplotlib"]))
+motvec.benchmark(["model", "random"], "out", data={str(made)!r}, tasks="analogy")
+motvec.evaluate("model", pairs="pairs.txt", classify={str(made / "cls-acl10-unprocessed/fr/dvd")!r})
+"""
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    assert Page((tmp_path / "out/report.html").read_text("utf-8")).table("Table 2. ").keys() == {
-        "model"
-    }
+    page = Page((tmp_path / "out/report.html").read_text("utf-8"))
+    assert page.table("Table 2. ").keys() == {"model"}
 
 
 @pytest.mark.parametrize(
@@ -275,6 +291,7 @@ def test_analogies_alone_need_no_pytorch(made, tmp_path):
         (["random", "random"], {}, "Two rows would be named 'random'"),
         (["random", "absent.vec"], {}, "absent.vec: no such model"),
         (["random"], {"tasks": "cls,sst"}, "must be among analogy, cls, pawsx, xnli, nsd"),
+        (["random"], {"tasks": "analogy"}, "Nothing was scored: `random` has no score"),
         (["random"], {"analogy": "absent.txt"}, "absent.txt: no such file"),
     ],
 )

@@ -1,1 +1,1 @@
-"""Vectors to scores: analogies, word pairs and classification."""
+"""Vectors to scores: analogies, word pairs and classification. Start at `pipeline`."""

@@ -1,13 +1,13 @@
-"""Whether a score, or the gap between two, is more than noise.
+"""Bootstrap confidence intervals and paired tests for accuracies.
 
-The bootstrap draws whole groups of items, because items that share a premise, a sentence or a
-pair of words stand or fall together. It draws a model's runs too, so that with several runs the
-luck of training counts as well as that of the test set (Sellam et al., 2022).
+Whole groups of items are resampled, because items that share a premise, a sentence or a pair of
+words are correlated. So are a model's runs, so that with several runs the variance of training
+counts as well as that of the test set (Sellam et al., 2022).
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -15,112 +15,107 @@ import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 2000
-LEVEL = 0.05  # intervals are of 95%, and a difference whose p is above this is noise
+ALPHA = 0.05  # the significance level; intervals cover 1 - ALPHA
 
-Flags = NDArray[np.bool_]
+Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
-    """What one model got right."""
+class ItemScores:
+    """Which test items one model got right."""
 
-    right: Flags  # (runs, items)
+    correct: Mask  # (runs, items)
     groups: NDArray[np.int64]  # (items, 1), or (items, 2) for analogies, which join two pairs
-    counted: Flags  # (items,): those that the score is about
+    mask: Mask  # (items,): those that count towards the accuracy
 
     @classmethod
-    def of(cls, right: Sequence[Flags], groups: Sequence[Sequence[str]]) -> Self:
+    def of(cls, correct: Sequence[Mask], groups: Sequence[Sequence[str]]) -> Self:
         """`groups` has, for each item, the names of the groups that it is in."""
-        numbers: dict[str, int] = {}
-        coded = [[numbers.setdefault(name, len(numbers)) for name in names] for names in groups]
-        return cls(np.array(right), np.array(coded, np.int64), np.ones(len(groups), np.bool_))
+        ids: dict[str, int] = {}
+        coded = [[ids.setdefault(name, len(ids)) for name in names] for names in groups]
+        return cls(np.array(correct), np.array(coded, np.int64), np.ones(len(groups), np.bool_))
 
     @classmethod
-    def pooled(cls, parts: Sequence["Marks"]) -> Self:
-        """Several test sets as one."""
-        groups = [part.groups * len(parts) + place for place, part in enumerate(parts)]
-        counted = np.concatenate([part.counted for part in parts])
-        return cls(np.hstack([part.right for part in parts]), np.concatenate(groups), counted)
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Several test sets as one, with their groups kept apart."""
+        groups = [part.groups * len(parts) + index for index, part in enumerate(parts)]
+        mask = np.concatenate([part.mask for part in parts])
+        return cls(np.hstack([part.correct for part in parts]), np.concatenate(groups), mask)
 
-    def among(self, chosen: Flags) -> "Marks":
-        return Marks(self.right, self.groups, self.counted & chosen)
+    def subset(self, mask: Mask) -> Self:
+        return replace(self, mask=self.mask & mask)
 
     @property
     def accuracy(self) -> float | None:
-        return float(self.right[:, self.counted].mean()) if self.counted.any() else None
+        return float(self.correct[:, self.mask].mean()) if self.mask.any() else None
 
 
-class Difference(NamedTuple):
-    size: float
+class PairedTest(NamedTuple):
+    difference: float
     interval: list[float]
     p: float
 
 
-def interval(marks: Marks) -> list[float] | None:
-    """The 95% interval of the accuracy."""
-    return _middle(_resampled(marks, seed=1)) if marks.counted.any() else None
+def confidence_interval(scores: ItemScores) -> list[float] | None:
+    return _percentiles(_resample(scores, seed=1)) if scores.mask.any() else None
 
 
-def difference(a: Marks, b: Marks) -> Difference | None:
-    """A's accuracy less B's, on the items that count for both; the same groups are drawn for both.
+def paired_test(a: ItemScores, b: ItemScores) -> PairedTest | None:
+    """A's accuracy minus B's, on the items that count for both; both get the same resamples.
 
     The p-value is two-sided, from the bootstrap's standard error: a count of resamples could not go
-    low enough to survive a correction for many pairs. It is never under that of a sign test which
-    every group agrees with, since a few groups say little of that error.
+    low enough to survive a correction for many pairs. Since a few groups estimate that error badly,
+    it is never under the p-value of a sign test in which all groups agree.
     """
-    a, b = a.among(b.counted), b.among(a.counted)
+    a, b = a.subset(b.mask), b.subset(a.mask)
     if a.accuracy is None or b.accuracy is None:
         return None
-    size, sizes = a.accuracy - b.accuracy, _resampled(a, seed=1) - _resampled(b, seed=2)
-    error = max(float(sizes.std()), 1e-9)
-    gaps = _by_group(a, a.right.mean(axis=0) - b.right.mean(axis=0))
+    difference, resampled = a.accuracy - b.accuracy, _resample(a, seed=1) - _resample(b, seed=2)
+    error = max(float(resampled.std()), 1e-9)
+    gaps = _sum_by_group(a, a.correct.mean(axis=0) - b.correct.mean(axis=0))
     differing = int(np.count_nonzero(np.abs(gaps) > 1e-9)) // a.groups.shape[1]
-    p = max(math.erfc(abs(size) / error / math.sqrt(2)), min(1.0, 2.0 ** (1 - differing)))
-    return Difference(size, _middle(sizes), p)
+    p = max(math.erfc(abs(difference) / error / math.sqrt(2)), min(1.0, 2.0 ** (1 - differing)))
+    return PairedTest(difference, _percentiles(resampled), p)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction: among many pairs of equal models, some differ by luck alone."""
+    """The Holm-Bonferroni correction for multiple comparisons."""
     corrected, highest = list(p_values), 0.0
-    for rank, place in enumerate(np.argsort(p_values, kind="stable")):
-        highest = max(highest, (len(p_values) - rank) * p_values[place])
-        corrected[place] = min(1.0, highest)
+    for rank, index in enumerate(np.argsort(p_values, kind="stable")):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        corrected[index] = min(1.0, highest)
     return corrected
 
 
-def _resampled(marks: Marks, seed: int) -> Numbers:
+def _resample(scores: ItemScores, seed: int) -> Numbers:
     """The accuracy of each resample. Only the drawing of the runs depends on `seed`.
 
     A group that is drawn adds what its items score above the mean. That is the usual bootstrap to
     the first order, and holds too where an item is in two groups.
     """
-    means = marks.right[:, marks.counted].mean(axis=1)
-    excess = np.stack([_by_group(marks, run) for run in marks.right - means[:, None]], axis=1)
-    by_run = means + _group_draws(len(excess)) @ excess / marks.counted.sum()  # (resamples, runs)
-    accuracies: Numbers = (by_run * _draws(len(means), seed)).mean(axis=1).clip(0, 1)
+    means = scores.correct[:, scores.mask].mean(axis=1)
+    excess = np.stack([_sum_by_group(scores, run) for run in scores.correct - means[:, None]], 1)
+    by_run = means + _group_counts(len(excess)) @ excess / scores.mask.sum()  # (resamples, runs)
+    runs = np.random.default_rng(seed).integers(len(means), size=by_run.shape)
+    accuracies: Numbers = np.take_along_axis(by_run, runs, axis=1).mean(axis=1).clip(0, 1)
     return accuracies
 
 
-def _by_group(marks: Marks, values: Numbers) -> Numbers:
-    """For each group that counts, the sum of its items' values."""
-    groups = marks.groups[marks.counted]
-    numbers = np.unique(groups.ravel(), return_inverse=True)[1]
-    return np.bincount(numbers, values[marks.counted].repeat(groups.shape[1])).astype(np.float64)
+def _sum_by_group(scores: ItemScores, values: Numbers) -> Numbers:
+    groups = scores.groups[scores.mask]
+    ids = np.unique(groups.ravel(), return_inverse=True)[1]
+    return np.bincount(ids, values[scores.mask].repeat(groups.shape[1])).astype(np.float64)
 
 
 @lru_cache(maxsize=1)  # all the pairs of models on a task share them
-def _group_draws(count: int) -> Numbers:
-    return _draws(count, seed=0)
+def _group_counts(groups: int) -> Numbers:
+    """(resamples, groups): how many times each group is drawn."""
+    counts = np.empty((RESAMPLES, groups))
+    for row, drawn in enumerate(np.random.default_rng(0).integers(groups, size=counts.shape)):
+        counts[row] = np.bincount(drawn, minlength=groups)
+    return counts
 
 
-def _draws(count: int, seed: int) -> Numbers:
-    """(resamples, count): how many times each of `count` things is drawn, in as many draws."""
-    chance, draws = np.random.default_rng(seed), np.empty((RESAMPLES, count))
-    for resample in draws:
-        resample[:] = np.bincount(chance.integers(count, size=count), minlength=count)
-    return draws
-
-
-def _middle(values: Numbers) -> list[float]:
-    return [float(end) for end in np.quantile(values, [LEVEL / 2, 1 - LEVEL / 2])]
+def _percentiles(values: Numbers) -> list[float]:
+    return [float(end) for end in np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2])]

@@ -1,3 +1,3 @@
-"""What the command line must know about scoring before it imports NumPy."""
+"""Defaults that the command line shows without importing NumPy."""
 
 RESTRICT = 300_000  # as gensim 4, so that figures compare with published ones

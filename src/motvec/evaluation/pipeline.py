@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from motvec.errors import MotvecError, require_whole
-from motvec.evaluation import analogies
+from motvec.evaluation.analogies import answer_questions, score_answers
 from motvec.evaluation.classification import score_task
+from motvec.evaluation.data.labelled import read_tasks
 from motvec.evaluation.data.questions import probe_questions, read_questions
 from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.defaults import RESTRICT
@@ -54,8 +53,6 @@ class EvaluationSuite:
         self._pairs = [read_pairs(user_path(file)) for file in one_or_several(pairs)]
         self._tasks = []
         if classify is not None:
-            from motvec.evaluation.data.labelled import read_tasks
-
             self._tasks = read_tasks(user_path(classify), text_column, label_column)
         elif text_column or label_column:
             raise MotvecError(
@@ -65,8 +62,8 @@ class EvaluationSuite:
 
     def score(self, named: list[tuple[str, Vectors]]) -> dict[str, Any]:
         models = [model for _, model in named]
-        verdicts = [analogies.judge(model, self._questions, self._restrict) for model in models]
-        common = np.logical_and.reduce([verdict.answered for verdict in verdicts])
+        answers = [answer_questions(model, self._questions, self._restrict) for model in models]
+        analogies = score_answers(self._questions, answers)
         classified = [score_task(models, task) for task in self._tasks]
         return {
             "restrict": self._restrict,
@@ -75,10 +72,10 @@ class EvaluationSuite:
                     "name": name,
                     "words": len(model),
                     "dim": model.dim,
-                    "analogy": analogies.scores(self._questions, verdicts[place], common),
+                    "analogy": analogies[index],
                     "pairs": [score_pairs(model, pairs) for pairs in self._pairs],
-                    "classify": [results[place] for results in classified],
+                    "classify": [results[index] for results in classified],
                 }
-                for place, (name, model) in enumerate(named)
+                for index, (name, model) in enumerate(named)
             ],
         }

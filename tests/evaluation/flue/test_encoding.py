@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import models_made
 import motvec
-import topics
 from motvec.evaluation.flue.data.examples import Dataset, Example, Target, labelled
-from motvec.evaluation.flue.embeddings import lexicon_of, random_lexicon, vectors_for
+from motvec.evaluation.flue.embeddings import build_embeddings, load_needed_vectors
 from motvec.evaluation.flue.encoding import encode
 from motvec.evaluation.flue.settings import PRESETS
 
@@ -21,8 +21,12 @@ def dataset(*examples):
     return Dataset(subset="essai", train=[*examples], dev=[*examples], test=[*examples])
 
 
-def read(problem, text):
-    return problem.lexicon.table[text, 0].tolist()
+def lookup(words, vectors):
+    return build_embeddings(words, vectors, lowercase=False)
+
+
+def read(encoded, text):
+    return encoded.embeddings.table[text, 0].tolist()
 
 
 def test_cased_and_uncased_models_each_get_their_own_forms():
@@ -30,17 +34,17 @@ def test_cased_and_uncased_models_each_get_their_own_forms():
     settings = PRESETS["paper"]["cls"]
     cased = encode("cls", data, model("pierre", "Pierre", "l'", "Cœur"), settings, False)
     uncased = encode("cls", data, model("pierre", "l", "cœur"), settings, False)
-    assert read(cased, cased.train.items[0].texts[0]) == [2, 3, 1, 4]
-    assert read(uncased, uncased.train.items[0].texts[0]) == [1, 2, 1, 3]
-    assert cased.lexicon.coverage == uncased.lexicon.coverage == 4 / 9
-    assert len(uncased.lexicon.table) == 4  # so that fine-tuning moves both spellings
+    assert read(cased, cased.train.samples[0].texts[0]) == [2, 3, 1, 4]
+    assert read(uncased, uncased.train.samples[0].texts[0]) == [1, 2, 1, 3]
+    assert cased.embeddings.coverage == uncased.embeddings.coverage == 4 / 9
+    assert len(uncased.embeddings.table) == 4  # so that fine-tuning moves both spellings
 
 
 def test_a_compound_is_the_mean_of_its_parts():
     words = Counter({"Nations_Unies": 1, "franco-belge": 1, "belge": 2, ",": 5})
-    lexicon = lexicon_of(words, model("nations", "belge", "unies"))
-    assert lexicon.table[lexicon.rows["Nations_Unies"]].tolist() == [2, 1]
-    assert (set(lexicon.rows), lexicon.coverage, lexicon.composed) == (
+    embeddings = lookup(words, model("nations", "belge", "unies"))
+    assert embeddings.table[embeddings.ids["Nations_Unies"]].tolist() == [2, 1]
+    assert (set(embeddings.ids), embeddings.coverage, embeddings.composed) == (
         {"Nations_Unies", "belge"},
         0.5,
         0.25,
@@ -48,30 +52,29 @@ def test_a_compound_is_the_mean_of_its_parts():
 
 
 def test_ngrams_give_a_vector_but_no_coverage():
-    sentences = topics.sentences(300)
-    vectors = motvec.train(sentences, algorithm="cbow", ngrams="3-5", dim=8, epochs=1, threads=1)
-    lexicon = lexicon_of(Counter(["fromages", "fromage", "xqzw", "chat"]), vectors)
-    assert np.array_equal(lexicon.table[lexicon.rows["fromages"]], vectors["fromages"])
-    assert (lexicon.coverage, lexicon.composed) == (0.5, 0.25)
+    vectors = models_made.with_ngrams()
+    embeddings = lookup(Counter(["fromagerie", "fromage", "été", "étés", "!"]), vectors)
+    assert np.array_equal(embeddings.table[embeddings.ids["fromagerie"]], vectors["fromagerie"])
+    assert (embeddings.coverage, embeddings.composed, "!" in embeddings.ids) == (0.5, 0.5, False)
 
 
 def test_only_the_rows_that_are_needed_are_kept_of_a_file(tmp_path):
     whole = model("l", "Été", "belge", "franco", *(f"mot{n}" for n in range(500)))
     whole.save(tmp_path / "grand.vec", format="word2vec-text")
     data = dataset(labelled("a", "L'été franco-belge"))
-    part = vectors_for(tmp_path / "grand.vec", [data])
+    part = load_needed_vectors(tmp_path / "grand.vec", [data])
     assert len(part) < 10
-    assert lexicon_of(data.words, part).table[:, 0].tolist() == [0, 1, 2, 3.5]
+    assert lookup(data.words, part).table[:, 0].tolist() == [0, 1, 2, 3.5]
 
 
 def test_the_baseline_has_a_row_for_each_word_in_any_case():
-    assert random_lexicon(Counter(["Été", "été", "ete"])).rows == {"Été": 1, "été": 1, "ete": 2}
+    assert lookup(Counter(["Été", "été", "ete"]), None).ids == {"Été": 1, "été": 1, "ete": 2}
 
 
 def test_each_sentence_of_a_pair_is_cut_by_itself_and_none_is_empty():
     data = dataset(labelled("a", "oui oui", "non " * 40), labelled("b", "inconnu", ""))
-    problem = encode("xnli", data, model("oui", "non"), PRESETS["paper"]["xnli"], False)
-    long, empty = ([read(problem, text) for text in item.texts] for item in problem.train.items)
+    encoded = encode("xnli", data, model("oui", "non"), PRESETS["paper"]["xnli"], False)
+    long, empty = ([read(encoded, text) for text in item.texts] for item in encoded.train.samples)
     assert (long, empty) == ([[1, 1], [2] * 32], [[0], [0]])
 
 
@@ -80,11 +83,11 @@ def test_nsd_keeps_the_targets_of_unknown_words_and_of_long_sentences():
     targets = (Target(("a",), 1), Target(("jamais vu", "a"), 172))
     data = dataset(Example((words,), targets, ""))
     data = replace(data, train=[Example((words,), (Target(("a",), 0),), "")])
-    problem = encode("nsd", data, model("Pierre", "pierre", "et"), PRESETS["paper"]["nsd"], False)
-    first, last = problem.test.items
-    assert (first.positions, last.positions, last.first) == ((1,), (12,), 1)
-    assert read(problem, first.texts[0])[:3] == [2, 0, 3]  # FLUE lower-cases
-    assert problem.test.right(np.array([0, 0])).tolist() == [True, True]
+    encoded = encode("nsd", data, model("Pierre", "pierre", "et"), PRESETS["paper"]["nsd"], False)
+    first, last = encoded.test.samples
+    assert (first.positions, last.positions, last.first_target) == ((1,), (12,), 1)
+    assert read(encoded, first.texts[0])[:3] == [2, 0, 3]  # FLUE lower-cases
+    assert encoded.test.is_correct(np.array([0, 0])).tolist() == [True, True]
 
 
 def test_standardizing_makes_scale_and_offset_irrelevant():
@@ -96,8 +99,8 @@ def test_standardizing_makes_scale_and_offset_irrelevant():
         )
         for m in (matrix, matrix / 100 + 0.1)
     )
-    assert a.lexicon.table == pytest.approx(b.lexicon.table, abs=1e-4)
-    assert (a.lexicon.table**2).mean(axis=1) == pytest.approx([0, 1, 1, 1])
+    assert a.embeddings.table == pytest.approx(b.embeddings.table, abs=1e-4)
+    assert (a.embeddings.table**2).mean(axis=1) == pytest.approx([0, 1, 1, 1])
 
 
 def test_the_fingerprint_changes_with_whatever_changes_a_fit():

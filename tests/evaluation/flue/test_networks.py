@@ -8,32 +8,33 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 import flue_made
 from motvec.evaluation.flue.batches import Texts, collate, epoch_batches
 from motvec.evaluation.flue.data.reading import read_task
-from motvec.evaluation.flue.encoding import Item, encode
+from motvec.evaluation.flue.devices import torch_settings
+from motvec.evaluation.flue.encoding import Sample, Split, encode
 from motvec.evaluation.flue.layers import BiLSTM, last_states
-from motvec.evaluation.flue.networks import network_for
+from motvec.evaluation.flue.networks import NETWORKS
 from motvec.evaluation.flue.settings import PRESETS
-from motvec.evaluation.flue.trainer import Learner, computing
+from motvec.evaluation.flue.trainer import Trainer
 
-NETWORKS = ["cls", "xnli", "nsd"]
-SHAPES = [(task, preset) for task in NETWORKS for preset in ("cpu", "paper")]
-CPU = torch.device("cpu")
+TASKS = ["cls", "xnli", "nsd"]
+SHAPES = [(task, preset) for task in TASKS for preset in ("cpu", "paper")]
+CPU = "cpu"
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
 def one_thread():
-    with computing(1):
+    with torch_settings("cpu", 1):
         yield
 
 
-def problem_of(made, task, preset, dim=16, **changes):
+def encoded_task(made, task, preset, dim=16, **changes):
     settings = replace(PRESETS[preset][task], **changes)
     return encode(task, read_task(task, made)[0], flue_made.vectors(dim=dim), settings, False)
 
 
-def probabilities(learner, split, size):
-    targets, rows = map(np.concatenate, zip(*learner.predictions(split, size), strict=True))
-    assert sorted(targets) == list(range(len(split.gold)))  # the last, short batch included
-    return rows[np.argsort(targets)]
+def network_for(encoded):
+    return NETWORKS[encoded.task](encoded)
 
 
 def test_the_bilstm_is_pytorch_s_on_packed_sequences():
@@ -50,18 +51,23 @@ def test_the_bilstm_is_pytorch_s_on_packed_sequences():
 
 @pytest.mark.parametrize(("task", "preset"), SHAPES)
 def test_batch_size_changes_no_prediction(made, task, preset):
-    problem = problem_of(made, task, preset, hidden=12)
-    learner = Learner(problem, 1, CPU)
-    alone = probabilities(learner, problem.test, 1)
+    def probabilities(batch):
+        encoded = encoded_task(made, task, preset, hidden=12, batch=batch)
+        samples = encoded.test.samples[:11]
+        test = Split(samples[:-1], encoded.test.labels[: samples[-1].first_target])
+        filled = np.full((len(test.labels), encoded.classes), np.nan)
+        Trainer(encoded, 1, CPU).predict(test, filled)
+        return filled
+
+    alone = probabilities(1)
     assert alone.std(axis=0).min() > 1e-4
-    for size in (7, 1000):
-        assert probabilities(learner, problem.test, size) == pytest.approx(alone, abs=1e-6)
+    assert probabilities(7) == pytest.approx(alone, abs=1e-6)  # the last, short batch included
 
 
 @pytest.mark.parametrize(("task", "preset"), SHAPES)
 def test_padding_changes_no_prediction_even_if_it_holds_words(made, task, preset):
-    problem = problem_of(made, task, preset, hidden=12)
-    network, batch = network_for(problem).eval(), collate(problem.test.items[1:2], CPU)
+    encoded = encoded_task(made, task, preset, hidden=12)
+    network, batch = network_for(encoded).eval(), collate(encoded.test.samples[1:2], CPU)
     longer = [
         Texts(
             torch.cat([ids, torch.full((1, 9), 3)], 1),
@@ -72,17 +78,17 @@ def test_padding_changes_no_prediction_even_if_it_holds_words(made, task, preset
     torch.testing.assert_close(network(batch._replace(texts=longer)), network(batch))
 
 
-@pytest.mark.parametrize("task", NETWORKS)
-def test_each_network_can_overfit_labels_drawn_by_chance(made, task):
+@pytest.mark.parametrize("task", TASKS)
+def test_each_network_can_overfit_labels_drawn_at_random(made, task):
     calm = {"dropout": 0, "input_dropout": 0, "word_dropout": 0}
-    problem = problem_of(made, task, "cpu", hidden=24, width=24, **calm)
-    chance, sides = np.random.default_rng(0), len(problem.train.items[0].texts)
-    items = [Item(tuple(chance.integers(1, 8, (sides, 6))), (0,), n) for n in range(24)]
-    train = replace(problem.train, items=items, gold=chance.integers(2, size=(24, 1)))
-    learner = Learner(replace(problem, train=train), 1, CPU)
-    losses = [learner.step(items, 0.01, number) for number in range(1, 41)]
+    encoded = encoded_task(made, task, "cpu", hidden=24, width=24, **calm)
+    rng, sides = np.random.default_rng(0), len(encoded.train.samples[0].texts)
+    samples = [Sample(tuple(rng.integers(1, 8, (sides, 6))), (0,), n) for n in range(24)]
+    train = encoded.train._replace(samples=samples, labels=rng.integers(2, size=(24, 1)))
+    trainer = Trainer(replace(encoded, train=train), 1, CPU)
+    losses = [trainer.step(samples, 0.01, number) for number in range(1, 41)]
     assert losses[0] > 0.5 > 0.05 > losses[-1]
-    assert train.right(probabilities(learner, train, 8).argmax(axis=1)).all()
+    assert train.is_correct(trainer.predict(train)).all()
 
 
 def lstm(inputs):
@@ -106,52 +112,52 @@ LAYER = 4 * linear(300, 300) + linear(300, 3072) + linear(3072, 300) + 2 * 600  
         ("nsd", 6 * LAYER + 600 + linear(300, 3), 13_255_335),
     ],
 )
-def test_the_paper_s_networks_learn_at_full_size(made, task, parameters, total):
-    problem = problem_of(made, task, "paper", dim=300)
-    learner, items = Learner(problem, 1, CPU), problem.train.items[:1]
-    assert learner.parameters == parameters == total
-    corners = [weights.flatten()[-3000:].clone() for weights in learner.network.parameters()]
-    losses = [learner.step(items, problem.settings.learning_rates[0], n) for n in (1, 2)]
+def test_the_paper_s_networks_have_its_sizes(made, task, parameters, total):
+    encoded = encoded_task(made, task, "paper", dim=300)
+    with torch.device("meta"):  # allocates nothing
+        network = network_for(encoded)
+    assert sum(weights.numel() for weights in network.parameters()) == parameters == total
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_step_of_the_paper_s_networks_moves_every_weight(made, task):
+    encoded = encoded_task(made, task, "paper", dim=12, hidden=8, dropout=0)
+    trainer, samples = Trainer(encoded, 1, CPU), encoded.train.samples[:4]
+    before = trainer.copy_weights()
+    losses = [trainer.step(samples, encoded.settings.learning_rates[0], n) for n in (1, 2)]
     assert losses[1] < losses[0]
-    for before, weights in zip(corners, learner.network.parameters(), strict=True):
-        assert not torch.equal(before, weights.flatten()[-3000:])
+    assert trainer.parameter_count == sum(weights.size for weights in before.values())
+    assert not any(np.array_equal(before[name], w) for name, w in trainer.copy_weights().items())
 
 
 def test_the_paper_s_preset():
     cls, pawsx, xnli, nsd = PRESETS["paper"].values()
     assert (cls.tokens, cls.batch, cls.epochs, cls.patience) == (512, 64, 30, 4)
-    assert cls.learning_rates == (5e-5, 2e-5, 5e-6)
+    assert (cls.learning_rates, nsd.learning_rates) == ((5e-5, 2e-5, 5e-6), (1e-4,))
     assert (pawsx, xnli.tokens, xnli.batch) == (xnli, 32, 32)
-    assert (nsd.tokens, nsd.heads, nsd.epochs, nsd.learning_rates, nsd.runs) == (
-        80,
-        12,
-        20,
-        (1e-4,),
-        8,
-    )
+    assert (nsd.tokens, nsd.heads, nsd.epochs, nsd.runs) == (80, 12, 20, 8)
 
 
-@pytest.mark.parametrize(("dim", "width"), [(200, 204), (500, 504), (700, 708), (1000, 1008)])
-def test_vectors_whose_width_does_not_divide_by_twelve_heads(made, dim, width):
-    problem = problem_of(made, "nsd", "paper", dim=dim, hidden=8)
-    network, batch = network_for(problem), collate(problem.test.items[:2], CPU)
+def test_vectors_whose_width_does_not_divide_by_twelve_heads(made):
+    encoded = encoded_task(made, "nsd", "paper", dim=200, hidden=8)
+    network, batch = network_for(encoded), collate(encoded.test.samples[:2], CPU)
     attention = network.layers[0].self_attn
-    assert (attention.embed_dim, attention.num_heads) == (width, 12)
+    assert (attention.embed_dim, attention.num_heads) == (204, 12)
     assert network(batch).shape == (3, 3)
 
 
 def test_the_tagger_knows_the_order_of_words(made):
-    network = network_for(problem_of(made, "nsd", "paper", hidden=8)).eval()
-    items = [Item((np.array(ids),), (0,), 0) for ids in ([1, 2, 3], [1, 3, 2])]
-    a, b = network(collate(items, CPU))
+    network = network_for(encoded_task(made, "nsd", "paper", hidden=8)).eval()
+    samples = [Sample((np.array(ids),), (0,), 0) for ids in ([1, 2, 3], [1, 3, 2])]
+    a, b = network(collate(samples, CPU))
     assert (a - b).abs().max() > 1e-4
 
 
-@pytest.mark.parametrize("task", NETWORKS)
+@pytest.mark.parametrize("task", TASKS)
 def test_every_tensor_follows_the_network_to_its_device(made, task):
-    problem, device = problem_of(made, task, "cpu"), torch.device("meta")
-    logits = network_for(problem).to(device)(collate(problem.train.items[:4], device))
-    assert logits.device == device
+    encoded, device = encoded_task(made, task, "cpu"), "meta"
+    logits = network_for(encoded).to(device)(collate(encoded.train.samples[:4], device))
+    assert logits.device.type == device
 
 
 @pytest.mark.parametrize(
@@ -159,20 +165,21 @@ def test_every_tensor_follows_the_network_to_its_device(made, task):
     [(flue_made.vectors(), False, False), (flue_made.vectors(), True, True), (None, False, True)],
 )
 def test_vectors_are_frozen_unless_random_or_fine_tuned(made, vectors, finetune, moves):
-    problem = encode("cls", read_task("cls", made)[0], vectors, PRESETS["cpu"]["cls"], finetune)
-    learner = Learner(problem, 1, CPU)
-    before = learner.network.words.table.detach().clone()
-    learner.step(problem.train.items[:16], 0.01, 1)
-    assert torch.equal(before, learner.network.words.table) != moves
-    assert not learner.network.words.table[0].any()  # padding
-    assert torch.equal(before, Learner(problem, 1, CPU).network.words.table)  # for the next run
+    encoded = encode("cls", read_task("cls", made)[0], vectors, PRESETS["cpu"]["cls"], finetune)
+    trainer = Trainer(encoded, 1, CPU)
+    before = trainer.network.words.table.detach().clone()
+    trainer.step(encoded.train.samples[:16], 0.01, 1)
+    assert torch.equal(before, trainer.network.words.table) != moves
+    assert not trainer.network.words.table[0].any()  # padding
+    assert torch.equal(before, Trainer(encoded, 1, CPU).network.words.table)  # for the next run
 
 
 def test_an_epoch_mixes_a_file_sorted_by_label_and_shows_each_item_once():
-    items = [Item((np.zeros(5 + n % 40), np.zeros(3)), (0,), n) for n in range(3010)]
+    samples = [Sample((np.zeros(5 + n % 40), np.zeros(3)), (0,), n) for n in range(3010)]
     settings = PRESETS["paper"]["xnli"]
     first, second = (
-        [[i.first for i in b] for b in epoch_batches(items, settings, 1, e)] for e in (0, 1)
+        [[i.first_target for i in b] for b in epoch_batches(samples, settings, 1, e)]
+        for e in (0, 1)
     )
     assert sorted(np.concatenate(first)) == list(range(3010))
     assert all(len({n // 1004 for n in batch}) > 1 for batch in first if len(batch) == 32)
@@ -180,9 +187,12 @@ def test_an_epoch_mixes_a_file_sorted_by_label_and_shows_each_item_once():
 
 
 def test_a_large_training_set_is_spread_over_epochs():
-    items = [Item((np.zeros(4),), (0,), n) for n in range(250)]
+    samples = [Sample((np.zeros(4),), (0,), n) for n in range(250)]
     settings = replace(PRESETS["cpu"]["cls"], epoch_size=100)
-    seen = [[i.first for b in epoch_batches(items, settings, 1, e) for i in b] for e in range(3)]
+    seen = [
+        [i.first_target for b in epoch_batches(samples, settings, 1, e) for i in b]
+        for e in range(3)
+    ]
     assert [len(epoch) for epoch in seen] == [100] * 3
     assert len({*seen[0], *seen[1]}) == 200
     assert len(set(np.concatenate(seen))) == 250

@@ -15,13 +15,15 @@ from motvec.cli.app import main
 from motvec.evaluation.flue import checkpoints
 from motvec.evaluation.flue.data.examples import Dataset, Example, Target
 from motvec.evaluation.flue.data.reading import read_task
+from motvec.evaluation.flue.devices import torch_settings
 from motvec.evaluation.flue.encoding import encode
-from motvec.evaluation.flue.metrics import baseline_marks, scored
-from motvec.evaluation.flue.outcomes import Fit, History
+from motvec.evaluation.flue.metrics import FitResult, History, score_baseline, score_subset
 from motvec.evaluation.flue.settings import PRESETS
-from motvec.evaluation.flue.trainer import Learner, computing
+from motvec.evaluation.flue.trainer import Trainer
 
 BOOKS = "cls-acl10-unprocessed/fr/books"
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
@@ -72,14 +74,21 @@ def test_nsd_reads_the_context_and_so_beats_the_most_frequent_sense(made):
 
 def test_the_ensemble_averages_the_softmax_and_does_not_vote(made):
     [dataset] = read_task("nsd", made)
-    problem = encode("nsd", dataset, None, PRESETS["cpu"]["nsd"], False)
-    gold = problem.test.gold[:, 0]
+    encoded = encode("nsd", dataset, None, PRESETS["cpu"]["nsd"], False)
+    gold = encoded.test.labels[:, 0]
     sure, wavering = np.eye(3)[gold], 0.45 * np.eye(3)[gold] + 0.55 * np.eye(3)[(gold + 1) % 3]
-    shared = {"seed": 1, "learning_rate": 1, "parameters": 1, "history": History([0.5], [1])}
+    shared = {
+        "title": "",
+        "seed": 1,
+        "learning_rate": 1,
+        "parameters": 1,
+        "history": History([0.5], [1]),
+    }
     fits = [
-        Fit(predicted=p.argmax(1), probabilities=p, **shared) for p in (sure, wavering, wavering)
+        FitResult(predicted=p.argmax(1), probabilities=p, **shared)
+        for p in (sure, wavering, wavering)
     ]
-    row = scored(dataset, problem, fits).row
+    row = score_subset(dataset, encoded, fits).row
     assert (row["f1"], row["ensemble"]) == (1 / 3, 1)
     assert row["deviation"] == pytest.approx(statistics.stdev([1, 0, 0]))
 
@@ -93,8 +102,8 @@ def test_the_most_frequent_sense_is_training_s_and_falls_back_on_the_commonest()
 
     train = examples(*[("vol", "Act")] * 2, ("vol", "Event"), *[("roi", "Person")] * 3)
     test = examples(("vol", "Event"), ("vol", "Event"), ("vol", "Act"), ("reine", "Person"))
-    marks = baseline_marks(Dataset(subset="", train=train, dev=[], test=test))
-    assert marks.right.tolist() == [[False, False, True, True]]
+    items = score_baseline(Dataset(subset="", train=train, dev=[], test=test))
+    assert items.correct.tolist() == [[False, False, True, True]]
 
 
 def test_the_rate_and_the_epoch_are_chosen_on_dev_whatever_the_test_says(
@@ -112,15 +121,15 @@ def test_the_rate_and_the_epoch_are_chosen_on_dev_whatever_the_test_says(
 
 def test_the_best_epoch_is_tested_and_patience_ends_the_fit(made, monkeypatch):
     flue_made.shrink_presets(monkeypatch, epochs=30, patience=3, anneal=False)
-    step, steps = Learner.step, []
+    step, steps = Trainer.step, []
 
-    def forget_after_five_epochs(learner, items, rate, number):
+    def forget_after_five_epochs(trainer, samples, rate, number):
         steps.append(number)
         if number > 5 * 4:
-            learner.set_weights({name: 0 * w for name, w in learner.weights().items()})
-        return step(learner, items, rate, number)
+            trainer.load_weights({name: 0 * w for name, w in trainer.copy_weights().items()})
+        return step(trainer, samples, rate, number)
 
-    monkeypatch.setattr(Learner, "step", forget_after_five_epochs)
+    monkeypatch.setattr(Trainer, "step", forget_after_five_epochs)
     monkeypatch.setattr(
         History, "best_epoch", property(lambda history: min(5, len(history.losses)))
     )
@@ -131,8 +140,8 @@ def test_the_best_epoch_is_tested_and_patience_ends_the_fit(made, monkeypatch):
 
 def test_the_best_epoch_is_the_earliest_of_equals():
     history = History([0.5, 0.7, 0.6, 0.7, 0.7])
-    assert (history.best_epoch, history.is_over(PRESETS["paper"]["cls"])) == (2, False)
-    assert replace(history, dev_accuracies=[*history.dev_accuracies, 0.6]).is_over(
+    assert (history.best_epoch, history.should_stop(PRESETS["paper"]["cls"])) == (2, False)
+    assert replace(history, dev_accuracies=[*history.dev_accuracies, 0.6]).should_stop(
         PRESETS["paper"]["cls"]
     )
 
@@ -141,20 +150,20 @@ def test_the_best_epoch_is_the_earliest_of_equals():
 def losses(monkeypatch):
     """Of every step taken. A checkpoint is always due, and step `stop_at` is a Ctrl-C."""
 
-    class DropLog(list):
+    class Losses(list):
         stop_at = None
 
-    step, taken = Learner.step, DropLog()
+    step, taken = Trainer.step, Losses()
 
-    def watched(learner, *arguments):
+    def watched(trainer, *arguments):
         if len(taken) == taken.stop_at:
             taken.stop_at = None
             raise KeyboardInterrupt
-        taken.append(step(learner, *arguments))
+        taken.append(step(trainer, *arguments))
         return taken[-1]
 
-    monkeypatch.setattr(Learner, "step", watched)
-    monkeypatch.setattr(checkpoints.RecordFile, "is_due", True)
+    monkeypatch.setattr(Trainer, "step", watched)
+    monkeypatch.setattr(checkpoints.Checkpoint, "is_due", True)
     flue_made.shrink_presets(monkeypatch, epochs=3)
     return taken
 
@@ -203,11 +212,19 @@ def test_two_models_of_one_name_keep_their_own_checkpoints(made, cache, losses):
     assert len(losses) == 2 * 12
 
 
-def test_a_gpu_that_fails_is_named_with_the_way_round_it(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+def test_a_gpu_that_fails_is_named_with_the_way_round_it():
     message = r"GPU failed: CUDA error: no kernel image\.\n.*CUDA_VISIBLE_DEVICES="
-    with pytest.raises(MotvecError, match=message), computing(1):
+    with pytest.raises(MotvecError, match=message), torch_settings("cuda", 1):
         raise RuntimeError("CUDA error: no kernel image\nCUDA kernel errors might be reported")
+
+
+def test_with_a_driver_too_old_for_pytorch_the_cpu_is_used(made, monkeypatch, caplog):
+    """The driver then counts a GPU, on which CUDA cannot start."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    scores = flue("cls", made / BOOKS)
+    assert (scores["device"], scores["accuracy"] > 0.9) == ("cpu", True)
+    assert caplog.text.count("NVIDIA driver is too old") == 1
 
 
 def test_several_processes_give_the_scores_of_one(made):

@@ -48,7 +48,7 @@ def fit_cv(features: Features, labels: Indices, cs: Sequence[float]) -> Logistic
     for train, test in stratified_folds(labels, _INNER_FOLDS):
         held_out, models = features[test], fit_path(features[train], labels[train], cs)
         accuracies += [np.mean(model.predict(held_out) == labels[test]) for model in models]
-    return next(fit_path(features, labels, [cs[accuracies.argmax()]]))
+    return next(fit_path(features, labels, [cs[int(accuracies.argmax())]]))
 
 
 def stratified_folds(labels: Indices, count: int) -> list[tuple[Mask, Mask]]:

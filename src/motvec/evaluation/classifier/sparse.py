@@ -57,7 +57,7 @@ class SparseMatrix:
 def _group_by_length(lengths: Indices) -> Iterator[Indices]:
     """Groups of non-empty rows, in which the longest is under 1.5 times the shortest."""
     order = np.argsort(lengths, kind="stable")
-    lengths, start = lengths[order], np.count_nonzero(lengths == 0)
+    lengths, start = lengths[order], int(np.sum(lengths == 0))
     while start < len(order):
         similar = int(np.searchsorted(lengths, (3 * lengths[start] + 1) // 2))
         stop = min(similar, start + 1 + _BLOCK_ENTRIES // lengths[start])

@@ -1,35 +1,46 @@
-"""The parts that the networks share. None lets padding reach a word's result."""
+"""The layers that the networks share. In none does padding affect a word's output."""
+
+import math
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from motvec.evaluation.flue.embeddings import UNKNOWN
-from motvec.evaluation.flue.settings import Settings
+from motvec.evaluation.flue.encoding import EncodedDataset
+from motvec.evaluation.flue.settings import RANDOM_DIM
 
 
-class WordVectors(nn.Module):
-    """Ids to vectors, projected if `width` is not their own."""
+class Embedding(nn.Module):
+    """Ids to vectors, with word and input dropout, and a projection if the size must change."""
 
-    def __init__(self, table: Tensor, trainable: bool, width: int, settings: Settings) -> None:
+    def __init__(self, data: EncodedDataset, multiple_of: int = 1) -> None:
         super().__init__()
+        self._settings = settings = data.settings
+        if data.embeddings.table is None:
+            rows = max(data.embeddings.ids.values(), default=UNKNOWN) + 1
+            table = settings.random_scale * torch.randn(rows, RANDOM_DIM)
+            table[UNKNOWN] = 0
+        else:
+            table = torch.from_numpy(data.embeddings.table)
         self.table: Tensor
-        if trainable:
+        if data.trainable:
             self.table = nn.Parameter(table.clone())
         else:  # and no checkpoint needs it
             self.register_buffer("table", table, persistent=False)
-        is_projected = width != table.shape[1] or settings.width is not None
-        self.projection = nn.Linear(table.shape[1], width) if is_projected else nn.Identity()
-        self._input_dropout, self._word_dropout = settings.input_dropout, settings.word_dropout
+        dim = table.shape[1]
+        self.width = multiple_of * math.ceil((settings.width or dim) / multiple_of)
+        is_projected = self.width != dim or settings.width is not None
+        self.projection = nn.Linear(dim, self.width) if is_projected else nn.Identity()
 
     def forward(self, ids: Tensor) -> Tensor:
-        if self.training and self._word_dropout:
-            is_dropped = torch.rand(ids.shape, device=ids.device) < self._word_dropout
+        if self.training and self._settings.word_dropout:
+            is_dropped = torch.rand(ids.shape, device=ids.device) < self._settings.word_dropout
             ids = ids.masked_fill(is_dropped, UNKNOWN)
         vectors = functional.embedding(ids, self.table, padding_idx=UNKNOWN, sparse=True)
-        if self.training and self._input_dropout:
+        if self.training and self._settings.input_dropout:
             kept = vectors.new_ones(len(ids), 1, vectors.shape[2])
-            vectors = vectors * functional.dropout(kept, self._input_dropout)
+            vectors = vectors * functional.dropout(kept, self._settings.input_dropout)
         projected: Tensor = self.projection(vectors)
         return projected
 
@@ -48,15 +59,15 @@ class BiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(texts, tokens, inputs) to (texts, tokens, 2 * hidden)."""
-        places = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
-        ends = places[:, :1] + mask.sum(dim=1, keepdim=True) - 1
-        mirrored = torch.where(mask, ends - (places - places[:, :1]), places).flatten()
+        indices = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
+        ends = indices[:, :1] + mask.sum(dim=1, keepdim=True) - 1
+        mirrored = torch.where(mask, ends - (indices - indices[:, :1]), indices).flatten()
 
         def mirror(states: Tensor) -> Tensor:
             return states.flatten(0, 1).index_select(0, mirrored).view(states.shape)
 
-        behind = mirror(self.backwards(mirror(inputs))[0])
-        return torch.cat([self.forwards(inputs)[0], behind], dim=2)
+        backward_states = mirror(self.backwards(mirror(inputs))[0])
+        return torch.cat([self.forwards(inputs)[0], backward_states], dim=2)
 
 
 def last_states(states: Tensor, mask: Tensor) -> Tensor:
@@ -72,19 +83,19 @@ def mean_and_max(states: Tensor, mask: Tensor) -> Tensor:
     return torch.cat([mean, states.masked_fill(is_padding, -torch.inf).max(dim=1).values], dim=1)
 
 
-def head(inputs: int, hidden: int, classes: int, dropout: float) -> nn.Sequential:
-    """The paper's, which is BERT's."""
+def classification_head(inputs: int, hidden: int, data: EncodedDataset) -> nn.Sequential:
+    """As in the paper, which follows BERT."""
     return nn.Sequential(
-        nn.Dropout(dropout),
+        nn.Dropout(data.settings.dropout),
         nn.Linear(inputs, hidden),
         nn.Tanh(),
-        nn.Dropout(dropout),
-        nn.Linear(hidden, classes),
+        nn.Dropout(data.settings.dropout),
+        nn.Linear(hidden, data.classes),
     )
 
 
-def sinusoids(tokens: int, width: int, device: torch.device) -> Tensor:
-    """(tokens, width): the positional encoding of Vaswani et al. (2017)."""
+def positional_encoding(tokens: int, width: int, device: torch.device) -> Tensor:
+    """(tokens, width): the sinusoids of Vaswani et al. (2017)."""
     frequencies = 10_000 ** -(torch.arange(0, width, 2, device=device) / width)
     angles = torch.arange(tokens, device=device)[:, None] * frequencies
     return torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)[:, :width]

@@ -1,37 +1,26 @@
 """The paper's three networks. Each gives a row of logits for each target of a batch."""
 
-import math
-
 import torch
 from torch import Tensor, nn
 
+from motvec.evaluation.flue import layers
 from motvec.evaluation.flue.batches import Batch
-from motvec.evaluation.flue.embeddings import UNKNOWN
-from motvec.evaluation.flue.encoding import Problem
-from motvec.evaluation.flue.layers import (
-    BiLSTM,
-    WordVectors,
-    head,
-    last_states,
-    mean_and_max,
-    sinusoids,
-)
-from motvec.evaluation.flue.settings import RANDOM_DIM, Settings
+from motvec.evaluation.flue.encoding import EncodedDataset
 
 _TRANSFORMER_LAYERS = 6
 
 
-class Classifier(nn.Module):
+class LstmClassifier(nn.Module):
     """CLS: two layers of BiLSTM."""
 
-    def __init__(self, table: Tensor, trainable: bool, classes: int, settings: Settings) -> None:
+    def __init__(self, data: EncodedDataset) -> None:
         super().__init__()
-        width, hidden = settings.width or table.shape[1], settings.hidden
-        self.words = WordVectors(table, trainable, width, settings)
-        self.lower, self.upper = BiLSTM(width, hidden), BiLSTM(2 * hidden, hidden)
-        is_last = settings.pooling == "last"
-        self._pool = last_states if is_last else mean_and_max
-        self.head = head((2 if is_last else 4) * hidden, 2 * hidden, classes, settings.dropout)
+        hidden, is_last = data.settings.hidden, data.settings.pooling == "last"
+        self.words = layers.Embedding(data)
+        self.lower = layers.BiLSTM(self.words.width, hidden)
+        self.upper = layers.BiLSTM(2 * hidden, hidden)
+        self._pool = layers.last_states if is_last else layers.mean_and_max
+        self.head = layers.classification_head((2 if is_last else 4) * hidden, 2 * hidden, data)
 
     def forward(self, batch: Batch) -> Tensor:
         [(ids, mask)] = batch.texts
@@ -43,81 +32,64 @@ class Classifier(nn.Module):
 class Esim(nn.Module):
     """PAWS-X and XNLI: the Enhanced Sequential Inference Model of Chen et al. (2017)."""
 
-    def __init__(self, table: Tensor, trainable: bool, classes: int, settings: Settings) -> None:
+    def __init__(self, data: EncodedDataset) -> None:
         super().__init__()
-        width, hidden = settings.width or table.shape[1], settings.hidden
-        self.words = WordVectors(table, trainable, width, settings)
-        self.encoder = BiLSTM(width, hidden)
-        self.projection = nn.Sequential(
-            nn.Linear(8 * hidden, hidden), nn.ReLU(), nn.Dropout(settings.dropout)
-        )
-        self.composer = BiLSTM(hidden, hidden)
-        self.head = head(8 * hidden, hidden, classes, settings.dropout)
+        hidden, dropout = data.settings.hidden, nn.Dropout(data.settings.dropout)
+        self.words = layers.Embedding(data)
+        self.encoder = layers.BiLSTM(self.words.width, hidden)
+        self.projection = nn.Sequential(nn.Linear(8 * hidden, hidden), nn.ReLU(), dropout)
+        self.composer = layers.BiLSTM(hidden, hidden)
+        self.head = layers.classification_head(8 * hidden, hidden, data)
 
     def forward(self, batch: Batch) -> Tensor:
         a, b = (self.encoder(self.words(ids), mask) for ids, mask in batch.texts)
         a_mask, b_mask = (side.mask for side in batch.texts)
-        likeness = a @ b.mT  # (pairs, tokens of a, tokens of b)
+        scores = a @ b.mT  # (pairs, tokens of a, tokens of b)
         pooled = [
-            self._composed(a, _attended(likeness, b, b_mask), a_mask),
-            self._composed(b, _attended(likeness.mT, a, a_mask), b_mask),
+            self._compose(a, _attend(scores, b, b_mask), a_mask),
+            self._compose(b, _attend(scores.mT, a, a_mask), b_mask),
         ]
         logits: Tensor = self.head(torch.cat(pooled, dim=1))
         return logits
 
-    def _composed(self, own: Tensor, other: Tensor, mask: Tensor) -> Tensor:
-        enhanced = torch.cat([own, other, own - other, own * other], dim=2)
-        return mean_and_max(self.composer(self.projection(enhanced), mask), mask)
+    def _compose(self, own: Tensor, aligned: Tensor, mask: Tensor) -> Tensor:
+        enhanced = torch.cat([own, aligned, own - aligned, own * aligned], dim=2)
+        return layers.mean_and_max(self.composer(self.projection(enhanced), mask), mask)
 
 
-def _attended(likeness: Tensor, states: Tensor, mask: Tensor) -> Tensor:
-    """For each word of one sentence, the other's states, weighted by their likeness to it."""
-    return likeness.masked_fill(~mask[:, None], -torch.inf).softmax(dim=2) @ states
+def _attend(scores: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+    return scores.masked_fill(~mask[:, None], -torch.inf).softmax(dim=2) @ states
 
 
-class Tagger(nn.Module):
+class TransformerTagger(nn.Module):
     """NSD: the transformer of Vial et al. (2019), with positions, which static vectors lack."""
 
-    def __init__(self, table: Tensor, trainable: bool, classes: int, settings: Settings) -> None:
+    def __init__(self, data: EncodedDataset) -> None:
         super().__init__()
-        heads = settings.heads or 1
-        width = heads * math.ceil((settings.width or table.shape[1]) / heads)
-        self.words = WordVectors(table, trainable, width, settings)
+        settings, heads = data.settings, data.settings.heads or 1
+        self.words = layers.Embedding(data, multiple_of=heads)
+        width = self.words.width
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(
                 width, heads, settings.hidden, settings.dropout, batch_first=True, norm_first=True
             )
             for _ in range(_TRANSFORMER_LAYERS)
         )
-        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, classes))
+        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, data.classes))
 
     def forward(self, batch: Batch) -> Tensor:
         [(ids, mask)] = batch.texts
         states = self.words(ids)
-        states = states + sinusoids(states.shape[1], states.shape[2], states.device)
+        states = states + layers.positional_encoding(ids.shape[1], self.words.width, ids.device)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=~mask)
-        logits: Tensor = self.head(states.flatten(0, 1)[batch.places])
+        logits: Tensor = self.head(states.flatten(0, 1)[batch.positions])
         return logits
 
 
-Network = Classifier | Esim | Tagger
-
-_NETWORKS: dict[str, type[Network]] = {
-    "cls": Classifier,
+NETWORKS: dict[str, type[LstmClassifier | Esim | TransformerTagger]] = {
+    "cls": LstmClassifier,
     "pawsx": Esim,
     "xnli": Esim,
-    "nsd": Tagger,
+    "nsd": TransformerTagger,
 }
-
-
-def network_for(problem: Problem) -> Network:
-    """Its weights, and the baseline's vectors, are drawn from PyTorch's generator."""
-    lexicon, settings = problem.lexicon, problem.settings
-    if lexicon.table is None:
-        rows = max(lexicon.rows.values(), default=UNKNOWN) + 1
-        table = settings.random_scale * torch.randn(rows, RANDOM_DIM)
-        table[UNKNOWN] = 0
-    else:
-        table = torch.from_numpy(lexicon.table)
-    return _NETWORKS[problem.task](table, problem.trainable, problem.classes, settings)

@@ -13,7 +13,7 @@ from xxhash import xxh3_64_hexdigest
 from motvec import extras
 from motvec.evaluation.flue.data.reading import read_task
 from motvec.evaluation.flue.embeddings import is_random
-from motvec.evaluation.flue.settings import PRESET, RANDOM, SEED, Plan, Preset, TaskName
+from motvec.evaluation.flue.settings import PRESET, RANDOM, SEED, Preset, RunOptions, TaskName
 from motvec.files import folders
 from motvec.files.downloads import cache_folder
 from motvec.files.paths import AnyPath, user_path
@@ -36,27 +36,27 @@ def flue(
 ) -> dict[str, Any]:
     """Train a task's network on a model's vectors, or on "random" ones, and score it.
 
-    The result is what `motvec flue --json` prints. If stopped, the same call goes on.
+    The result is what `motvec flue --json` prints. If stopped, the same call resumes.
     """
-    plan = Plan.of(preset, finetune, runs, seed, threads)
-    settings = plan.settings(task)
+    options = RunOptions(preset, finetune, runs, seed, threads)
+    settings = options.settings(task)
     extras.require("flue", "Scoring on FLUE's tasks")
     datasets, [(name, _)] = read_task(task, data), named_models([model])
 
-    from motvec.evaluation.flue.runner import trials
-    from motvec.evaluation.flue.trainer import device_used
+    from motvec.evaluation.flue.runner import run_tasks  # imports PyTorch
 
-    call = [_identity(model), data and user_path(data).resolve(), preset, plan.finetune, plan.seed]
-    with _checkpoints(f"{task}-{xxh3_64_hexdigest(ascii(call).encode())}") as folder:
-        [(_, _, done)] = trials({name: model}, {task: datasets}, plan, folder)
-    rows = [one.row for one in done]
+    source = data and user_path(data).resolve()
+    key = [_identity(model), source, preset, options.finetune, options.seed]
+    with _checkpoint_folder(f"{task}-{xxh3_64_hexdigest(ascii(key).encode())}") as folder:
+        device, scores = run_tasks({name: model}, {task: datasets}, options, folder)
+    rows = [subset.row for subset in scores[name, task]]
     return {
         "task": task,
         "model": name,
         "preset": preset,
-        "finetune": plan.finetune or is_random(model),
-        "device": device_used(),
-        "settings": settings.described(),
+        "finetune": options.finetune or is_random(model),
+        "device": device,
+        "settings": settings.to_json(),
         "accuracy": mean(row["accuracy"] for row in rows),
         "results": rows,
     }
@@ -70,7 +70,7 @@ def _identity(model: Model) -> object:
 
 
 @contextmanager
-def _checkpoints(name: str) -> Iterator[Path | None]:
+def _checkpoint_folder(name: str) -> Iterator[Path | None]:
     """A folder of the cache, which stays only if the work is left unfinished."""
     folder = cache_folder() / "flue" / name
     with ExitStack() as stack:

@@ -1,127 +1,90 @@
-"""Models on tasks: every fit that they need, and each run's learning rate chosen on dev."""
+"""Train every network that some models and tasks need, and pick each run's learning rate on dev."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import nullcontext
-from itertools import islice, tee
+from contextlib import closing, nullcontext
+from itertools import chain, islice, product, repeat, tee
 from pathlib import Path
-from typing import NamedTuple
 
 from motvec import progress
-from motvec.evaluation.flue.checkpoints import RecordFile
 from motvec.evaluation.flue.data.examples import Dataset
-from motvec.evaluation.flue.embeddings import vectors_for
-from motvec.evaluation.flue.encoding import Problem, encode
-from motvec.evaluation.flue.metrics import Scored, scored
-from motvec.evaluation.flue.outcomes import Fit
-from motvec.evaluation.flue.settings import TITLES, Plan
-from motvec.evaluation.flue.trainer import computing, device_used
-from motvec.evaluation.flue.training import fit
+from motvec.evaluation.flue.devices import choose_device
+from motvec.evaluation.flue.embeddings import load_needed_vectors
+from motvec.evaluation.flue.encoding import EncodedDataset, encode
+from motvec.evaluation.flue.metrics import FitResult, SubsetScores, score_subset
+from motvec.evaluation.flue.settings import TITLES, RunOptions
+from motvec.evaluation.flue.training import Job, fit
 from motvec.vectors.loading import Model
 from motvec.workers.pool import process_pool
 
 _LOW_COVERAGE = 0.5
-_MOST_PROCESSES = 8  # each holds a PyTorch of its own
+_MAX_PROCESSES = 8  # each holds a PyTorch of its own
 
 log = logging.getLogger(__name__)
 
 Tasks = Mapping[str, list[Dataset]]
+Encoded = tuple[str, Dataset, EncodedDataset]  # with the model's name
 
 
-class _Job(NamedTuple):
-    problem: Problem
-    rate: float
-    seed: int
-    threads: int
-    path: Path | None
-    title: str
-
-
-class _Trial(NamedTuple):
-    name: str
-    task: str
-    problems: list[Problem]  # one for each data set
-
-
-def trials(
-    models: Mapping[str, Model], tasks: Tasks, plan: Plan, folder: Path | None
-) -> Iterator[tuple[str, str, list[Scored]]]:
-    """Each model's name, each task, and its scores. Fits are kept in `folder`, and found there."""
+def run_tasks(
+    models: Mapping[str, Model], tasks: Tasks, options: RunOptions, folder: Path | None
+) -> tuple[str, dict[tuple[str, str], list[SubsetScores]]]:
+    """The device used, and the scores by model and task. `folder` caches fits and checkpoints."""
+    device, scores = choose_device(), defaultdict(list)
     count = len(models) * sum(
-        len(datasets) * plan.settings(task).runs * len(plan.settings(task).learning_rates)
+        len(datasets) * options.settings(task).runs * len(options.settings(task).learning_rates)
         for task, datasets in tasks.items()
     )
-    ahead, behind = tee(_encoded(models, tasks, plan))
-    jobs = (job for trial in ahead for job in _jobs(trial, tasks[trial.task], plan, folder))
-    fits = _fits(jobs, count, plan)
-    try:
-        for name, task, problems in behind:
-            done = [
-                scored(dataset, problem, _chosen(fits, problem))
-                for dataset, problem in zip(tasks[task], problems, strict=True)
+    # Small networks are trained side by side, and a large one or a GPU's alone.
+    is_parallel = options.preset == "cpu" and device == "cpu"
+    workers = min(options.threads, count, _MAX_PROCESSES) if is_parallel else 1
+    to_train, to_score = tee(_encode(models, tasks, options))
+    with closing(_fit_all(_jobs(to_train, options, device, folder), count, workers)) as fits:
+        for name, dataset, data in to_score:
+            best_of_each_run = [
+                max(islice(fits, len(data.settings.learning_rates)), key=lambda f: f.dev_accuracy)
+                for _ in range(data.settings.runs)
             ]
-            yield name, task, done
-    finally:
-        fits.close()
+            scores[name, data.task].append(score_subset(dataset, data, best_of_each_run))
+    return device, scores
 
 
-def _encoded(models: Mapping[str, Model], tasks: Tasks, plan: Plan) -> Iterator[_Trial]:
+def _encode(models: Mapping[str, Model], tasks: Tasks, options: RunOptions) -> Iterator[Encoded]:
     for name, model in models.items():
-        vectors = vectors_for(model, [one for datasets in tasks.values() for one in datasets])
+        vectors = load_needed_vectors(model, chain(*tasks.values()))
         for task, datasets in tasks.items():
-            settings = plan.settings(task)
-            problems = [encode(task, one, vectors, settings, plan.finetune) for one in datasets]
-            if (coverage := min(p.lexicon.coverage for p in problems)) < _LOW_COVERAGE:
+            settings = options.settings(task)
+            encoded = [encode(task, one, vectors, settings, options.finetune) for one in datasets]
+            if (coverage := min(data.embeddings.coverage for data in encoded)) < _LOW_COVERAGE:
                 log.warning("%s has only %d%% of %s's words.", name, 100 * coverage, TITLES[task])
-            yield _Trial(name, task, problems)
+            yield from zip(repeat(name), datasets, encoded)
         del vectors  # before the next model is read
 
 
 def _jobs(
-    trial: _Trial, datasets: list[Dataset], plan: Plan, folder: Path | None
-) -> Iterator[_Job]:
-    # A small network gains little from threads, and with one its result is the same for any number.
-    threads = 1 if plan.preset == "cpu" else plan.threads
-    for dataset, problem in zip(datasets, trial.problems, strict=True):
-        runs, rates = problem.settings.runs, problem.settings.learning_rates
-        for run, seed in enumerate(range(plan.seed, plan.seed + runs), 1):
-            for rate in rates:
-                title = f"{trial.name}, {TITLES[trial.task]}"
-                title += f" {dataset.subset}" if trial.task == "cls" else ""
-                title += f", run {run} of {runs}" if runs > 1 else ""
-                title += f", rate {rate:g}" if len(rates) > 1 else ""
-                path = folder / f"{problem.fingerprint}-{seed}-{rate:g}.npz" if folder else None
-                yield _Job(problem, rate, seed, threads, path, title)
+    encoded: Iterable[Encoded], options: RunOptions, device: str, folder: Path | None
+) -> Iterator[Job]:
+    # A small network gains little from threads, and with one its result is reproducible.
+    threads = 1 if options.preset == "cpu" else options.threads
+    for name, dataset, data in encoded:
+        runs, rates = data.settings.runs, data.settings.learning_rates
+        for run, rate in product(range(runs), rates):
+            title, seed = f"{name}, {TITLES[data.task]}", options.seed + run
+            title += f" {dataset.subset}" if data.task == "cls" else ""
+            title += f", run {run + 1} of {runs}" if runs > 1 else ""
+            title += f", rate {rate:g}" if len(rates) > 1 else ""
+            path = folder / f"{data.fingerprint}-{seed}-{rate:g}.npz" if folder else None
+            yield Job(title, data, seed, rate, device, threads, path)
 
 
-def _fits(jobs: Iterable[_Job], count: int, plan: Plan) -> Generator[Fit, None, None]:
-    """In order. Small networks are trained side by side, and a large one or a GPU's alone."""
-    is_shared = plan.preset == "cpu" and device_used() == "cpu"
-    size = min(plan.threads, count, _MOST_PROCESSES) if is_shared else 1
-    if size > 1:
-        log.info("Training %d networks, %d at a time.", count, size)
-    # Alone, each fit shows its own steps.
-    shown = (
-        progress.task("Training", count, "networks") if size > 1 else nullcontext(lambda _: None)
-    )
-    with process_pool(size) as pool, shown as advance:
-        for number, (title, done) in enumerate(pool.map(_work, jobs), 1):
-            best = (100 * done.dev_accuracy, done.history.best_epoch)
-            log.info("[%d/%d] %s: %.1f%% on dev, at epoch %d.", number, count, title, *best)
-            advance(1)
-            yield done
-
-
-def _work(job: _Job) -> tuple[str, Fit]:
-    with computing(job.threads) as device:
-        file = RecordFile(job.path)
-        return job.title, fit(job.problem, job.rate, job.seed, device, file, job.title)
-
-
-def _chosen(fits: Iterator[Fit], problem: Problem) -> list[Fit]:
-    """For each run, the best on dev of its next fits, one for each rate."""
-    rates = len(problem.settings.learning_rates)
-    return [
-        max(islice(fits, rates), key=lambda done: done.dev_accuracy)
-        for _ in range(problem.settings.runs)
-    ]
+def _fit_all(jobs: Iterable[Job], count: int, workers: int) -> Generator[FitResult, None, None]:
+    """In order. With one worker, each fit shows its own progress bar."""
+    bar = progress.task("Training", count, "networks") if workers > 1 else nullcontext()
+    with process_pool(workers) as pool, bar as advance:
+        for number, result in enumerate(pool.map(fit, jobs), 1):
+            figures = (result.title, 100 * result.dev_accuracy, result.history.best_epoch)
+            log.info("[%d/%d] %s: %.1f%% on dev, at epoch %d.", number, count, *figures)
+            if advance:
+                advance(1)
+            yield result

@@ -1,7 +1,7 @@
-"""The tasks and their presets. The command line reads this before NumPy or PyTorch is imported."""
+"""The tasks and their presets. Imports neither NumPy nor PyTorch, so that `--help` is quick."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, get_args
 
 from motvec.errors import MotvecError, require_whole
 from motvec.workers.pool import worker_count
@@ -22,31 +22,31 @@ MAX_RUNS = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are the paper's."""
+    """The hyperparameters of a task. The defaults are the paper's."""
 
-    tokens: int  # read of a text; NSD cuts a longer sentence into pieces of this size
+    tokens: int  # maximum length of a text; NSD splits a longer sentence into chunks
     lowercase: bool = False
-    standardize: bool = False  # centre the vectors and give them one length
-    random_scale: float = 1.0  # the deviation of the baseline's numbers at the start
+    standardize: bool = False  # centre the vectors and give them the same norm
+    random_scale: float = 1.0  # standard deviation of the baseline's initial vectors
 
-    width: int | None = None  # that the vectors are projected to
-    hidden: int  # of each direction of an LSTM, or of a transformer's feed-forward layer
-    heads: int | None = None  # of a transformer's attention
+    width: int | None = None  # the size that the vectors are projected to
+    hidden: int  # size of each direction of an LSTM, or of a transformer's feed-forward layer
+    heads: int | None = None  # of a transformer
     pooling: Literal["last", "mean-max"] | None = None
     dropout: float = 0.1
-    input_dropout: float = 0.0  # of the vectors' numbers, the same ones all through a text
+    input_dropout: float = 0.0  # variational: the same dimensions all through a text
     word_dropout: float = 0.0
 
     batch: int
     epochs: int
     epoch_size: int | None = None  # a larger training set is spread over several epochs
-    patience: int | None = None  # epochs without a better dev score, after which a fit ends
+    patience: int | None = None  # early stopping, after this many epochs without a better dev score
     learning_rates: tuple[float, ...]
-    anneal: bool = False  # warm the rate up, and then bring it down to zero
-    clip: float | None = None  # the greatest norm of a gradient
+    anneal: bool = False  # linear warm-up of the learning rate, then linear decay to zero
+    clip: float | None = None  # maximum gradient norm
     runs: int = 1
 
-    def described(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"learning_rates": list(self.learning_rates)}
 
 
@@ -113,32 +113,20 @@ _CPU = {
 PRESETS = {"cpu": _CPU, "paper": _PAPER}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """What `flue` and `benchmark` are asked to do with each model."""
+class RunOptions:
+    """The options that `flue` and `benchmark` share, checked."""
 
-    preset: Preset
-    finetune: bool
-    runs: int | None
-    seed: int  # of the first run
-    threads: int
-
-    @classmethod
-    def of(
-        cls, preset: Preset, finetune: bool, runs: int | None, seed: int, threads: int | None
-    ) -> Self:
+    def __init__(
+        self, preset: Preset, finetune: bool, runs: int | None, seed: int, threads: int | None
+    ) -> None:
         if preset not in PRESETS:
             raise MotvecError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
         if runs is not None:
             require_whole("runs", runs, 1, MAX_RUNS)
         require_whole("seed", seed, 0)
-        return cls(
-            preset=preset,
-            finetune=bool(finetune),
-            runs=runs and int(runs),
-            seed=int(seed),
-            threads=worker_count("threads", threads),
-        )
+        self.preset, self.finetune, self.runs = preset, bool(finetune), runs and int(runs)
+        self.seed = int(seed)  # of the first run
+        self.threads = worker_count("threads", threads)
 
     def settings(self, task: str) -> Settings:
         if task not in TASKS:

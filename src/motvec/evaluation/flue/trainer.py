@@ -1,7 +1,5 @@
-"""A network with its optimisers: a step, a prediction, and its state as plain arrays."""
+"""A network with its optimisers: a training step, predictions, and their state as NumPy arrays."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,110 +7,79 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from motvec.errors import MotvecError
-from motvec.evaluation.flue.batches import by_length, collate
-from motvec.evaluation.flue.encoding import Ids, Item, Problem, Split
-from motvec.evaluation.flue.networks import network_for
-
-Arrays = Mapping[str, NDArray[Any]]
+from motvec.evaluation.flue.batches import Samples, batch_by_length, collate
+from motvec.evaluation.flue.checkpoints import Arrays
+from motvec.evaluation.flue.encoding import EncodedDataset, Ids, Split
+from motvec.evaluation.flue.networks import NETWORKS
 
 
-def device_used() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
-
-
-@contextmanager
-def computing(threads: int) -> Iterator[torch.device]:
-    """The caller's own PyTorch settings come back afterwards."""
-    device = torch.device(device_used())
-    before = torch.get_num_threads()
-    # Gradients fade along a text into denormal numbers, on which a CPU is many times slower.
-    torch.set_flush_denormal(True)
-    torch.set_num_threads(threads)
-    try:
-        with torch.random.fork_rng(range(torch.cuda.device_count())), torch.enable_grad():
-            yield device
-    except RuntimeError as error:  # as are a lack of memory, an old driver and an unknown card
-        if device.type != "cuda":
-            raise
-        cause = str(error).partition("\n")[0].rstrip(". ")
-        raise MotvecError(
-            f"The GPU failed: {cause}.\nTo use the CPU, hide the GPU with CUDA_VISIBLE_DEVICES=. "
-            "The same command goes on from where this one stopped."
-        ) from error
-    finally:
-        torch.set_num_threads(before)
-        torch.set_flush_denormal(False)
-
-
-class Learner:
-    def __init__(self, problem: Problem, seed: int, device: torch.device) -> None:
-        self._problem, self._seed, self._device = problem, seed, device
+class Trainer:
+    def __init__(self, data: EncodedDataset, seed: int, device: str) -> None:
+        self._data, self._seed, self._device = data, seed, device
         self._reseed(0)
-        self.network = network_for(problem).to(device)
+        self.network = NETWORKS[data.task](data).to(device)
         table = self.network.words.table
         self._dense = [weights for weights in self.network.parameters() if weights is not table]
+        self.parameter_count = sum(weights.numel() for weights in self._dense)
         self._optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(self._dense, fused=True)]
-        if problem.trainable:  # a step then costs the batch's rows, and not the vocabulary's
+        if data.trainable:  # a step then costs the batch's rows, and not the vocabulary's
             self._optimizers.append(torch.optim.SparseAdam([table]))
 
-    @property
-    def parameters(self) -> int:
-        """Of the network, without the vectors."""
-        return sum(weights.numel() for weights in self._dense)
-
-    def step(self, items: Sequence[Item], rate: float, number: int) -> float:
-        """Learn from a batch, and give its loss. `number` counts steps from 1."""
-        self._reseed(number)
+    def step(self, samples: Samples, learning_rate: float, step: int) -> float:
+        """Train on a batch, and give its loss. Steps count from 1."""
+        self._reseed(step)
         self.network.train()
-        batch = collate(items, self._device)
-        taught = torch.from_numpy(self._problem.train.gold[batch.targets, 0]).to(self._device)
-        loss = functional.cross_entropy(self.network(batch), taught)
+        batch = collate(samples, self._device)
+        labels = torch.from_numpy(self._data.train.labels[batch.targets, 0]).to(self._device)
+        loss = functional.cross_entropy(self.network(batch), labels)
         torch.autograd.backward(loss)
-        if clip := self._problem.settings.clip:
+        if clip := self._data.settings.clip:
             torch.nn.utils.clip_grad_norm_(self._dense, clip, foreach=True)
         for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = rate
+            optimizer.param_groups[0]["lr"] = learning_rate
             optimizer.step()
             optimizer.zero_grad()
         return loss.item()
 
-    def predictions(self, split: Split, size: int) -> Iterator[tuple[Ids, NDArray[np.float32]]]:
-        """Batch by batch, some targets' numbers and the probability of each class."""
+    @torch.no_grad()
+    def predict(self, split: Split, probabilities: NDArray[Any] | None = None) -> Ids:
+        """Each target's class. Fills `probabilities`, (targets, classes), if it is given."""
         self.network.eval()
-        for items in by_length(split.items, size):
-            batch = collate(items, self._device)
-            with torch.no_grad():
-                probabilities = self.network(batch).softmax(dim=1)
-            yield batch.targets, probabilities.cpu().numpy()
+        predicted = np.empty(len(split.labels), np.int64)
+        for samples in batch_by_length(split.samples, self._data.settings.batch):
+            batch = collate(samples, self._device)
+            softmax = self.network(batch).softmax(dim=1).cpu().numpy()
+            predicted[batch.targets] = softmax.argmax(axis=1)
+            if probabilities is not None:
+                probabilities[batch.targets] = softmax
+        return predicted
 
-    def weights(self) -> dict[str, NDArray[Any]]:
-        """A copy."""
+    def copy_weights(self) -> Arrays:
         return {name: w.cpu().numpy().copy() for name, w in self.network.state_dict().items()}
 
-    def set_weights(self, weights: Arrays) -> None:
+    def load_weights(self, weights: Arrays) -> None:
         self.network.load_state_dict({name: torch.from_numpy(w) for name, w in weights.items()})
 
-    def moments(self) -> dict[str, NDArray[Any]]:
+    def optimizer_state(self) -> Arrays:
         return {
-            f"{number}/{place}/{name}": torch.as_tensor(value).cpu().numpy()
-            for number, optimizer in enumerate(self._optimizers)
-            for place, state in optimizer.state_dict()["state"].items()
+            f"{index}/{parameter}/{name}": torch.as_tensor(value).cpu().numpy()
+            for index, optimizer in enumerate(self._optimizers)
+            for parameter, state in optimizer.state_dict()["state"].items()
             for name, value in state.items()
         }
 
-    def set_moments(self, moments: Arrays) -> None:
+    def load_optimizer_state(self, arrays: Arrays) -> None:
         states = [optimizer.state_dict() for optimizer in self._optimizers]
-        for key, array in moments.items():
-            number, place, name = key.split("/")
+        for key, array in arrays.items():
+            index, parameter, name = key.split("/")
             value = array.item() if array.dtype.kind == "i" else torch.from_numpy(array)
-            states[int(number)]["state"].setdefault(int(place), {})[name] = value
+            states[int(index)]["state"].setdefault(int(parameter), {})[name] = value
         for optimizer, state in zip(self._optimizers, states, strict=True):
             optimizer.load_state_dict(state)
 
     def _reseed(self, step: int) -> None:
-        """At every step, so that a resumed fit draws the dropout of an unbroken one."""
+        """Done at every step, so that resumed training draws the same dropout masks."""
         seed = int(np.random.SeedSequence([self._seed, step]).generate_state(1)[0])
         torch.default_generator.manual_seed(seed)
-        if self._device.type == "cuda":
+        if self._device == "cuda":
             torch.cuda.manual_seed(seed)

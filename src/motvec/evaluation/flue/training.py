@@ -1,114 +1,97 @@
-"""One fit: a network trained at one rate from one seed, and tested at its best epoch on dev."""
+"""One fit: a network trained from one seed at one learning rate, and tested at its best epoch."""
 
 import logging
 import math
 import time
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 
 from motvec import progress
 from motvec.errors import MotvecError
 from motvec.evaluation.flue.batches import epoch_batches
-from motvec.evaluation.flue.checkpoints import Record, RecordFile
-from motvec.evaluation.flue.encoding import Problem
-from motvec.evaluation.flue.outcomes import Fit, History
-from motvec.evaluation.flue.trainer import Learner
+from motvec.evaluation.flue.checkpoints import Arrays, Checkpoint
+from motvec.evaluation.flue.devices import torch_settings
+from motvec.evaluation.flue.encoding import EncodedDataset
+from motvec.evaluation.flue.metrics import FitResult, History
+from motvec.evaluation.flue.trainer import Trainer
 
-_WARM_UP = 0.05  # of the steps
-_NOTABLE_SECONDS = 30  # an epoch that takes longer is worth a line
+_WARM_UP = 0.05  # share of the steps
+_SLOW_EPOCH = 30  # seconds; quicker epochs are logged at debug level
 
 log = logging.getLogger(__name__)
 
 
-def fit(
-    problem: Problem, rate: float, seed: int, device: torch.device, file: RecordFile, title: str
-) -> Fit:
-    """`file` holds the checkpoint, and in the end the result in its place."""
-    kept = file.read()
-    if kept and "fit" in kept.facts:
-        return Fit.of(kept)
-    learner, history = Learner(problem, seed, device), History()
-    best: dict[str, NDArray[Any]] = {}
-    if kept:
-        learner.set_weights(kept.arrays["weights"])
-        learner.set_moments(kept.arrays["moments"])
-        history, best = History(**kept.facts["history"]), dict(kept.arrays["best"])
-        log.info("%s: resuming in epoch %d.", title, len(history.losses) + 1)
-        del kept  # gigabytes, at the paper's size
-    _Epochs(problem, learner, history, best, file, title).run(rate, seed)
-    learner.set_weights(best)
-    predicted = np.empty(len(problem.test.gold), np.int64)
-    probabilities = np.empty((len(predicted), problem.classes), np.float16)
-    for targets, rows in learner.predictions(problem.test, problem.settings.batch):
-        predicted[targets], probabilities[targets] = rows.argmax(axis=1), rows
-    result = Fit(
-        seed=seed,
-        learning_rate=rate,
-        parameters=learner.parameters,
-        history=history,
-        predicted=predicted,
-        probabilities=probabilities,
-    )
-    file.write(result.record(), compress=True)
-    return result
-
-
-@dataclass
-class _Epochs:
-    problem: Problem
-    learner: Learner
-    history: History
-    best: dict[str, NDArray[Any]]  # the weights after the best epoch so far
-    file: RecordFile
+class Job(NamedTuple):
     title: str
-
-    def run(self, rate: float, seed: int) -> None:
-        settings, history, items = self.problem.settings, self.history, self.problem.train.items
-        steps = len(epoch_batches(items, settings, seed, 0))
-        total, number = steps * settings.epochs, steps * len(history.losses) + history.step
-        start = time.monotonic() - history.seconds
-        with progress.task(self.title, total - number, "steps") as advance:
-            while not history.is_over(settings):
-                batches = epoch_batches(items, settings, seed, len(history.losses))
-                for batch in batches[history.step :]:
-                    number += 1
-                    share = _annealed((number - 0.5) / total) if settings.anneal else 1
-                    self._count(self.learner.step(batch, rate * share, number))
-                    history.seconds = time.monotonic() - start
-                    if self.file.is_due:
-                        self._save()
-                    advance(1)
-                self._end_epoch()
-
-    def _count(self, loss: float) -> None:
-        if not math.isfinite(loss):
-            raise MotvecError(f"{self.title}: training diverged. Are the vectors' numbers huge?")
-        self.history.step += 1
-        self.history.loss += loss
-
-    def _save(self) -> None:
-        arrays = {"weights": self.learner.weights(), "moments": self.learner.moments()}
-        self.file.write(Record({"history": asdict(self.history)}, arrays | {"best": self.best}))
-
-    def _end_epoch(self) -> None:
-        dev, history = self.problem.dev, self.history
-        predicted = np.empty(len(dev.gold), np.int64)
-        for targets, rows in self.learner.predictions(dev, self.problem.settings.batch):
-            predicted[targets] = rows.argmax(axis=1)
-        history.dev_accuracies.append(float(dev.right(predicted).mean()))
-        history.losses.append(history.loss / history.step)
-        history.step, history.loss, epoch = 0, 0.0, len(history.losses)
-        if history.best_epoch == epoch:
-            self.best.update(self.learner.weights())
-        level = logging.INFO if history.seconds / epoch > _NOTABLE_SECONDS else logging.DEBUG
-        figures = (history.losses[-1], 100 * history.dev_accuracies[-1])
-        log.log(level, "%s, epoch %d: loss %.3f, %.1f%% on dev.", self.title, epoch, *figures)
+    data: EncodedDataset
+    seed: int
+    learning_rate: float
+    device: str
+    threads: int
+    path: Path | None  # of the checkpoint, which the result replaces in the end
 
 
-def _annealed(done: float) -> float:
-    """The share of the learning rate, once this share of the steps is done."""
+def fit(job: Job) -> FitResult:
+    checkpoint, data = Checkpoint(job.path), job.data
+    saved = checkpoint.load()
+    history = History(**saved.get("history", {}))
+    if "fit" in saved:
+        return FitResult(job.title, history, **saved["fit"], **saved["test"])
+    with torch_settings(job.device, job.threads):
+        trainer = Trainer(data, job.seed, job.device)
+        if saved:  # pop frees these arrays, which take gigabytes at the paper's size
+            trainer.load_weights(saved.pop("weights"))
+            trainer.load_optimizer_state(saved.pop("moments"))
+            log.info("%s: resuming in epoch %d.", job.title, len(history.losses) + 1)
+        trainer.load_weights(_train(job, trainer, history, saved.pop("best", {}), checkpoint))
+        probabilities = np.empty((len(data.test.labels), data.classes), np.float16)
+        predicted = trainer.predict(data.test, probabilities)
+    run: dict[str, Any] = {"seed": job.seed, "learning_rate": job.learning_rate}
+    run["parameters"] = trainer.parameter_count
+    test: Arrays = {"predicted": predicted, "probabilities": probabilities}
+    checkpoint.save({"fit": run, "history": asdict(history)}, test=test, compress=True)
+    return FitResult(job.title, history, **(run | test))
+
+
+def _train(
+    job: Job, trainer: Trainer, history: History, best: Arrays, checkpoint: Checkpoint
+) -> Arrays:
+    """Go on from `history`, and give the weights of the best epoch on dev."""
+    settings, samples, dev = job.data.settings, job.data.train.samples, job.data.dev
+    per_epoch = len(epoch_batches(samples, settings, job.seed, 0))
+    total, step = per_epoch * settings.epochs, per_epoch * len(history.losses) + history.step
+    start = time.monotonic() - history.seconds
+    with progress.task(job.title, total - step, "steps") as advance:
+        while not history.should_stop(settings):
+            batches = epoch_batches(samples, settings, job.seed, len(history.losses))
+            for batch in batches[history.step :]:
+                step += 1
+                factor = _schedule((step - 0.5) / total) if settings.anneal else 1
+                history.loss += trainer.step(batch, job.learning_rate * factor, step)
+                if not math.isfinite(history.loss):
+                    cause = "training diverged. Are the vectors' numbers huge?"
+                    raise MotvecError(f"{job.title}: {cause}")
+                history.step, history.seconds = history.step + 1, time.monotonic() - start
+                if checkpoint.is_due:
+                    _save(checkpoint, trainer, history, best)
+                advance(1)
+            history.end_epoch(float(dev.is_correct(trainer.predict(dev)).mean()))
+            if history.best_epoch == (epoch := len(history.losses)):
+                best.update(trainer.copy_weights())
+            level = logging.INFO if history.seconds / epoch > _SLOW_EPOCH else logging.DEBUG
+            figures = (history.losses[-1], 100 * history.dev_accuracies[-1])
+            log.log(level, "%s, epoch %d: loss %.3f, %.1f%% on dev.", job.title, epoch, *figures)
+    return best
+
+
+def _save(checkpoint: Checkpoint, trainer: Trainer, history: History, best: Arrays) -> None:
+    weights, moments = trainer.copy_weights(), trainer.optimizer_state()
+    checkpoint.save({"history": asdict(history)}, weights=weights, moments=moments, best=best)
+
+
+def _schedule(done: float) -> float:
+    """The learning rate's factor after this share of the steps: linear warm-up, then decay."""
     return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

@@ -1,5 +1,4 @@
-"""Any models on the paper's tasks, and the paper's tables for them."""
+"""Any models on the paper's tasks, and the paper's tables for them.
 
-from motvec.workflows.benchmark.pipeline import benchmark
-
-__all__ = ["benchmark"]
+`pipeline` scores the models, `results` compares them, and `writers` renders the reports.
+"""

@@ -1,6 +1,5 @@
 """The models of a benchmark: their names, and their rows of Table 1."""
 
-from collections import Counter
 from typing import Any
 
 from motvec.errors import MotvecError
@@ -11,22 +10,21 @@ from motvec.vectors.queries import Vectors, contents_of
 from motvec.vectors.record import TrainingRecord
 
 
-def entrants(models: Models) -> dict[str, Model]:
-    named = [(_one_line(name), model) for name, model in named_models(models)]
-    [(name, count)] = Counter(
-        [*dict.fromkeys(BASELINES.values()), *(n for n, _ in named)]
-    ).most_common(1)
-    if count > 1:
-        raise MotvecError(
-            f"Two rows would be named {name!r}. Give each model once, under its own name."
-        )
-    for _, model in named:
+def check_models(models: Models) -> dict[str, Model]:
+    """By name. Each model must exist, under a name that no other row has."""
+    named = {}
+    for given, model in named_models(models):
+        name = _one_line(given)
+        if name in named or name in BASELINES.values():
+            advice = "Give each model once, under its own name."
+            raise MotvecError(f"Two rows would be named {name!r}. {advice}")
         if not isinstance(model, Vectors) and not is_random(model):
             locate(model)
-    return dict(named)
+        named[name] = model
+    return named
 
 
-def described(vectors: Vectors | None) -> dict[str, Any]:
+def describe(vectors: Vectors | None) -> dict[str, Any]:
     """Another tool's file does not say how it was made."""
     facts: dict[str, Any] = dict.fromkeys(("words", "dim", "tool", "method", "corpus"))
     if vectors is None:

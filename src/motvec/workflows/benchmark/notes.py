@@ -1,9 +1,9 @@
-"""What the reports say around their tables."""
+"""The notes under the reports' tables, and the section on method."""
 
 from collections import Counter
 
 from motvec.errors import format_counts
-from motvec.evaluation.bootstrap import LEVEL, RESAMPLES
+from motvec.evaluation.bootstrap import ALPHA, RESAMPLES
 from motvec.evaluation.flue.settings import ANALOGY
 from motvec.version import __version__
 from motvec.workflows.benchmark.paper import CITATION
@@ -11,8 +11,8 @@ from motvec.workflows.benchmark.results import Result
 from motvec.workflows.benchmark.tables import p_value
 
 BOLD = "Bold is the best score of a task, and any that a paired test cannot tell from it."
-DAGGER = "† On stand-in data: these figures rank the models, and do not compare with the paper's."
-UNEVEN = (
+STAND_IN = "† On stand-in data: these figures rank the models, and do not compare with the paper's."
+UNEQUAL_COVERAGE = (
     "Each model is scored on the analogies that it has the words for, which flatters a small "
     "vocabulary. So the best on analogies is the one with the most right answers."
 )
@@ -43,13 +43,13 @@ def method(results: Result) -> list[str]:
         f"Intervals and paired tests come from {RESAMPLES:,} bootstrap resamples of the test set, "
         "and of the runs. Items that share a first sentence, or an analogy's pair of words, are "
         "drawn together. With one run, they leave out the luck of training, and so are too narrow.",
-        f"A difference is called noise when its p-value is above {LEVEL}, after Holm's correction "
+        f"A difference is called noise when its p-value is above {ALPHA}, after Holm's correction "
         "for all the pairs of its table. That does not show that two models are equal.",
         f"Quoted figures are from {CITATION}. All others were measured by motvec {__version__}.",
     ]
 
 
-def notes_on(task: str, rows: list[Result], results: Result) -> list[str]:
+def task_notes(task: str, rows: list[Result], results: Result) -> list[str]:
     """`rows` are any one model's, on this task."""
     row = rows[0]
     if task == ANALOGY:
@@ -78,11 +78,11 @@ def notes_on(task: str, rows: list[Result], results: Result) -> list[str]:
     return [*notes, "Coverage is the share of the task's running words that a model holds."]
 
 
-def reading_of(correlation: Result) -> str:
+def interpret(correlation: Result) -> str:
     if correlation["p"] is None:
         return "needs three models whose scores differ"
     trend = "better" if correlation["spearman"] > 0 else "worse"
     reading = f"better analogies go with a {trend} score"
-    if correlation["p"] > LEVEL:
+    if correlation["p"] > ALPHA:
         reading = "no link that chance would not explain"
     return f"{reading} ({p_value(correlation['p'])})"

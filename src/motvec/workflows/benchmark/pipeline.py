@@ -3,48 +3,29 @@
 import json
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from motvec import extras
 from motvec.errors import MotvecError, require_whole
-from motvec.evaluation import analogies
+from motvec.evaluation.analogies import answer_questions
 from motvec.evaluation.data.questions import Questions, read_questions
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.flue.data.examples import Dataset, unlike_official
+from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.data.files import MissingDataError, Place
 from motvec.evaluation.flue.data.reading import read_task
 from motvec.evaluation.flue.embeddings import is_random
-from motvec.evaluation.flue.settings import (
-    ANALOGY,
-    PRESET,
-    SEED,
-    TASKS,
-    TITLES,
-    Plan,
-    Preset,
-)
+from motvec.evaluation.flue.settings import ANALOGY, PRESET, SEED, TITLES, Preset, RunOptions
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, user_path
-from motvec.vectors.loading import Model, Models, as_vectors
-from motvec.workflows.benchmark import writers
-from motvec.workflows.benchmark.models import described, entrants
-from motvec.workflows.benchmark.results import Result, Scoreboard
+from motvec.vectors.loading import Models, as_vectors
+from motvec.workflows.benchmark.models import check_models, describe
+from motvec.workflows.benchmark.results import Result, ResultSet
+from motvec.workflows.benchmark.writers import render_reports
 
-_FITS = "cache"
 _QUESTIONS = "questions-words-fr.txt"
-_OFFICIAL_QUESTIONS = 31_688
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Material:
-    questions: Questions | None = None
-    datasets: dict[str, list[Dataset]] = field(default_factory=dict)
-    skipped: list[Result] = field(default_factory=list)
 
 
 def benchmark(
@@ -66,27 +47,42 @@ def benchmark(
 
     The result is what `results.json` holds. Run again, it trains only the networks that are new.
     """
-    # Whatever can be refused is refused now, and not after an hour's work.
-    folder, named = user_path(output), entrants(models)
-    plan = Plan.of(preset, finetune, runs, seed, threads)
+    # Bad arguments and bad files fail now, and not after an hour's work.
+    folder, named = user_path(output), check_models(models)
+    options = RunOptions(preset, finetune, runs, seed, threads)
     require_whole("restrict", restrict, 1)
     with folders.claim(folder, "benchmark", overwrite=overwrite):
-        material, board = _read(_chosen(tasks), data, analogy), Scoreboard()
-        facts = _survey(named, material.questions, int(restrict), board)
-        device = _train(named, material.datasets, plan, folder / _FITS, board)
+        questions, datasets, skipped = _read_data(_parse_tasks(tasks), data, analogy)
+        if not datasets and (not questions or all(map(is_random, named.values()))):
+            raise MotvecError(_nothing_to_score(skipped))
+        scores, descriptions, answers, device = ResultSet(), {}, {}, None
+        for name, model in named.items():
+            vectors = None if is_random(model) else as_vectors(model)
+            descriptions[name] = {"name": name, **describe(vectors)}
+            if vectors is not None and questions:
+                answers[name] = answer_questions(vectors, questions, int(restrict))
+            del vectors  # before the next model is read
+        if questions and answers:
+            scores.add_analogies(questions, answers)
+        if datasets:
+            from motvec.evaluation.flue.runner import run_tasks  # imports PyTorch
+
+            device, by_task = run_tasks(named, datasets, options, folder / "cache")
+            for (name, task), subsets in by_task.items():
+                scores.add_task(name, task, datasets[task], subsets)
         results = {
             "preset": preset,
-            "finetune": plan.finetune,
+            "finetune": options.finetune,
             "device": device,
             "restrict": int(restrict),
-            "settings": {task: plan.settings(task).described() for task in material.datasets},
-            "models": [{"name": n, **facts[n], "results": board.rows[n]} for n in named],
-            "skipped": material.skipped,
-            "comparisons": list(board.comparisons()),
-            "correlations": list(board.correlations([*material.datasets])),
+            "settings": {task: options.settings(task).to_json() for task in datasets},
+            "models": [descriptions[name] | {"results": scores.rows[name]} for name in named],
+            "skipped": skipped,
+            "comparisons": list(scores.comparisons()),
+            "correlations": [scores.correlation(task) for task in datasets],
         }
         files = {"results.json": json.dumps(results, indent=2, ensure_ascii=False) + "\n"}
-        files |= writers.reports(results)
+        files |= render_reports(results)
         folders.write_manifest(folder, "benchmark", None)
         for name, text in files.items():
             write_text(folder / name, text)
@@ -94,70 +90,38 @@ def benchmark(
     return results
 
 
-def _chosen(tasks: str | Iterable[str] | None) -> list[str]:
-    known = [ANALOGY, *TASKS]
+def _parse_tasks(tasks: str | Iterable[str] | None) -> list[str]:
     if tasks is None:
-        return known
-    asked = tasks.replace(",", " ").split() if isinstance(tasks, str) else list(tasks)
-    asked = [ANALOGY if task == "analogies" else task for task in asked]  # as `download` names it
-    if not asked or not set(asked) <= set(known):
-        raise MotvecError(f"The tasks must be among {', '.join(known)}, not {tasks!r}.")
-    return [task for task in known if task in asked]
+        return list(TITLES)
+    names = tasks.replace(",", " ").split() if isinstance(tasks, str) else tasks
+    asked = {ANALOGY if name == "analogies" else name for name in names}  # as `download` names it
+    if not asked or not asked <= TITLES.keys():
+        raise MotvecError(f"The tasks must be among {', '.join(TITLES)}, not {tasks!r}.")
+    return [task for task in TITLES if task in asked]
 
 
-def _read(tasks: list[str], data: AnyPath | None, analogy: AnyPath | None) -> _Material:
-    material = _Material()
+def _read_data(
+    tasks: list[str], data: AnyPath | None, analogy: AnyPath | None
+) -> tuple[Questions | None, dict[str, list[Dataset]], list[Result]]:
+    """The analogies, the data sets of each other task, and the tasks whose data is missing."""
+    questions, datasets, skipped = None, {}, []
     for task in tasks:
         try:
             if task == ANALOGY:
-                material.questions = read_questions(_questions_file(data, analogy))
+                names = (_QUESTIONS, f"../analogy/{_QUESTIONS}")
+                path = user_path(analogy) if analogy else Place(data).need("analogies", *names)
+                questions = read_questions(path)
             else:
-                material.datasets[task] = read_task(task, data)
+                datasets[task] = read_task(task, data)
                 extras.require("flue", f"{TITLES[task]}, unlike `--tasks analogy`,")
         except MissingDataError as missing:
             log.warning("%s: skipped. %s", TITLES[task], missing)
-            skip = {"task": task, "reason": missing.reason, "command": missing.command}
-            material.skipped.append(skip)
-    return material
+            skipped.append({"task": task, "reason": missing.reason, "command": missing.command})
+    return questions, datasets, skipped
 
 
-def _questions_file(data: AnyPath | None, analogy: AnyPath | None) -> Path:
-    if analogy:
-        return user_path(analogy)
-    return Place(data).need("analogies", _QUESTIONS, f"../analogy/{_QUESTIONS}")
-
-
-def _survey(
-    named: dict[str, Model], questions: Questions | None, restrict: int, board: Scoreboard
-) -> dict[str, Result]:
-    """Describe each model and score its analogies, with one in memory at a time."""
-    facts, verdicts = {}, {}
-    for name, model in named.items():
-        vectors = None if is_random(model) else as_vectors(model)
-        facts[name] = described(vectors)
-        if vectors is not None and questions:
-            verdicts[name] = analogies.judge(vectors, questions, restrict)
-        del vectors
-    if questions and verdicts:
-        count = len(questions.questions)
-        stand_in = unlike_official("The file of analogies", count, _OFFICIAL_QUESTIONS, "questions")
-        board.add_analogies(questions, verdicts, stand_in)
-    return facts
-
-
-def _train(
-    named: dict[str, Model],
-    tasks: dict[str, list[Dataset]],
-    plan: Plan,
-    folder: Path,
-    board: Scoreboard,
-) -> str | None:
-    """Give the kind of device that trained the networks, if there were any."""
-    if not tasks:
-        return None
-    from motvec.evaluation.flue.runner import trials
-    from motvec.evaluation.flue.trainer import device_used
-
-    for name, task, done in trials(named, tasks, plan, folder):
-        board.add_task(name, task, tasks[task], done)
-    return device_used()
+def _nothing_to_score(skipped: list[Result]) -> str:
+    if not skipped:
+        return "Nothing was scored: `random` has no score on analogies. Add a model or a task."
+    commands = "".join(f"\n    {skip['command']}" for skip in skipped)
+    return f"Nothing was scored, for lack of data. Name its folder with --data, or run:{commands}"

@@ -1,4 +1,4 @@
-"""Where the report's drawings put things."""
+"""Axes and coordinates for the SVG plots of the HTML report."""
 
 import math
 from cmath import rect
@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from motvec.evaluation.flue.settings import ANALOGY
-from motvec.workflows.benchmark.leaderboard import Standing
+from motvec.workflows.benchmark.leaderboard import Leaderboard
 from motvec.workflows.benchmark.results import Result
 from motvec.workflows.benchmark.tables import Table
 
-_STEPS = (1, 2, 5, 10, 20, 25)  # between ticks, in points
-_MOST_STEPS = 5
-_ACROSS, _UP = (56, 368), (228, 22)  # the ends of a plot's axes, in the template's pixels
-_LABEL_ROOM = 13  # pixels between a number and any dot or other number
-_LABEL_PLACES = [
-    rect(lap * _LABEL_ROOM, turn * math.pi / 4) for lap in (1, 2) for turn in (0, 4, 7, 5, 1, 3)
+_TICK_STEPS = (1, 2, 5, 10, 20, 25)  # in percent
+_MAX_STEPS = 5
+_X_RANGE, _Y_RANGE = (56, 368), (228, 22)  # the ends of a plot's axes, in the template's pixels
+_LABEL_GAP = 13  # pixels between a number and any dot or other number
+_LABEL_OFFSETS = [
+    rect(ring * _LABEL_GAP, turn * math.pi / 4) for ring in (1, 2) for turn in (0, 4, 7, 5, 1, 3)
 ]
 
 
@@ -29,13 +29,13 @@ class Axis:
     @classmethod
     def around(cls, shares: Iterable[float], start: float, end: float) -> Self:
         values = [100 * share for share in shares]
-        for step in _STEPS:
+        for step in _TICK_STEPS:
             low, high = math.floor(min(values) / step), math.ceil(max(values) / step)
-            if high - low <= _MOST_STEPS:
+            if high - low <= _MAX_STEPS:
                 break
         return cls(range(low * step, max(high, low + 1) * step + 1, step), start, end)
 
-    def place(self, share: float) -> float:
+    def position(self, share: float) -> float:
         along = (100 * share - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return round(self.start + along * (self.end - self.start), 1)
 
@@ -58,28 +58,28 @@ class Scatter(NamedTuple):
 
 
 def interval_axis(table: Table) -> Axis | None:
-    """Its places are percentages of a cell's width."""
-    scores = [row.score for row in table.rows if row.score and not row.is_aside]
+    """Its positions are percentages of a cell's width."""
+    scores = [row.score for row in table.rows if row.score and not row.is_reference]
     return Axis.around(_extent(scores), 0, 100) if scores else None
 
 
 def scatters(results: Result) -> Iterator[Scatter]:
     """Analogies against each task."""
     numbers = {model["name"]: number for number, model in enumerate(results["models"], 1)}
-    across = {name: row for name, row in Standing(results, ANALOGY).rows.items() if row["answered"]}
-    if len(across) < 2:
+    xs = {name: row for name, row in Leaderboard(results, ANALOGY).rows.items() if row["answered"]}
+    if len(xs) < 2:
         return
-    x = Axis.around((row["accuracy"] for row in across.values()), *_ACROSS)
+    x = Axis.around((row["accuracy"] for row in xs.values()), *_X_RANGE)
     for correlation in results["correlations"]:
-        standing = Standing(results, correlation["task"])
-        up = standing.rows
-        y = Axis.around(_extent(up[name] for name in across), *_UP)
-        dots = [complex(x.place(across[n]["accuracy"]), y.place(up[n]["accuracy"])) for n in across]
+        board = Leaderboard(results, correlation["task"])
+        ys = board.rows
+        y = Axis.around(_extent(ys[name] for name in xs), *_Y_RANGE)
+        dots = [complex(x.position(xs[n]["accuracy"]), y.position(ys[n]["accuracy"])) for n in xs]
         points = [
-            Point(numbers[name], name, across[name], up[name], dot, label)
-            for name, dot, label in zip(across, dots, _labels(dots), strict=True)
+            Point(numbers[name], name, xs[name], ys[name], dot, label)
+            for name, dot, label in zip(xs, dots, _labels(dots), strict=True)
         ]
-        yield Scatter(standing.title, correlation, points, x, y)
+        yield Scatter(board.title, correlation, points, x, y)
 
 
 def _extent(scores: Iterable[Result]) -> list[float]:
@@ -87,12 +87,12 @@ def _extent(scores: Iterable[Result]) -> list[float]:
 
 
 def _labels(dots: list[complex]) -> list[complex]:
-    """Each number takes the first free place beside its dot, as alike models' dots lie together."""
+    """Put each label at the first free offset from its dot, since similar models overlap."""
     labels: list[complex] = []
 
-    def room(place: complex) -> int:
-        return min(_LABEL_ROOM, *(round(abs(place - other)) for other in (*dots, *labels)))
+    def clearance(spot: complex) -> int:
+        return min(_LABEL_GAP, *(round(abs(spot - other)) for other in (*dots, *labels)))
 
     for dot in dots:
-        labels.append(max((dot + offset for offset in _LABEL_PLACES), key=room))
+        labels.append(max((dot + offset for offset in _LABEL_OFFSETS), key=clearance))
     return labels

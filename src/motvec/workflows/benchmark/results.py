@@ -1,4 +1,4 @@
-"""The results as they come in, and what can be said of them together."""
+"""Each model's rows of results, the paired tests between models, and the correlations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,103 +6,88 @@ from itertools import combinations
 from statistics import mean
 from typing import Any
 
-import numpy as np
-
-from motvec.evaluation import analogies, bootstrap
-from motvec.evaluation.bootstrap import Marks
+from motvec.evaluation.analogies import Answers, score_answers
+from motvec.evaluation.bootstrap import ALPHA, ItemScores, confidence_interval, holm, paired_test
 from motvec.evaluation.correlation import permutation_p_value, spearman
 from motvec.evaluation.data.questions import Questions
-from motvec.evaluation.flue.data.examples import Dataset
-from motvec.evaluation.flue.metrics import Scored, baseline_marks, summary, unseen_summary
+from motvec.evaluation.flue.data.examples import Dataset, unlike_official
+from motvec.evaluation.flue.metrics import SubsetScores, summarize
 from motvec.evaluation.flue.settings import ANALOGY, BASELINES
 
 MEAN = "mean"  # the subset that is all of CLS's domains
 
+_OFFICIAL_SIZE = 31_688  # of the analogy file
+
 Result = dict[str, Any]
 
 
-class Scoreboard:
+class ResultSet:
     def __init__(self) -> None:
         self.rows: dict[str, list[Result]] = defaultdict(list)  # by model
-        self._marks: dict[tuple[str, str], dict[str, Marks]] = defaultdict(dict)
+        # By task and subset, then by model or baseline.
+        self._items: dict[tuple[str, str], dict[str, ItemScores]] = defaultdict(dict)
 
-    def add_analogies(
-        self, questions: Questions, verdicts: dict[str, analogies.Verdicts], stand_in: str | None
-    ) -> None:
-        common = np.logical_and.reduce([verdict.answered for verdict in verdicts.values()])
+    def add_analogies(self, questions: Questions, answers: dict[str, Answers]) -> None:
         pairs = [(f"{a} {b}".upper(), f"{c} {d}".upper()) for a, b, c, d in questions.questions]
-        for name, verdict in verdicts.items():
-            marks = Marks.of([verdict.correct], pairs).among(verdict.answered)
-            row = {"subset": ANALOGY, **analogies.scores(questions, verdict, common)}
-            row |= {"interval": bootstrap.interval(marks), "stand_in": stand_in}
-            self._add(name, ANALOGY, row, marks)
+        note = unlike_official("The file of analogies", len(pairs), _OFFICIAL_SIZE, "questions")
+        for name, row in zip(answers, score_answers(questions, [*answers.values()]), strict=True):
+            items = ItemScores.of([answers[name].correct], pairs).subset(answers[name].answered)
+            row |= {"interval": confidence_interval(items), "stand_in": note}
+            self.rows[name].append({"task": ANALOGY, "subset": ANALOGY, **row})
+            self._items[ANALOGY, ANALOGY][name] = items
 
-    def add_task(self, name: str, task: str, datasets: list[Dataset], done: list[Scored]) -> None:
-        baselines = [baseline_marks(dataset) for dataset in datasets]
-        if len(done) > 1:
-            baselines.append(Marks.pooled(baselines))
-            done = [*done, _pooled(datasets, done, baselines[-1])]
-        for (row, marks), baseline in zip(done, baselines, strict=True):
-            self._add(name, task, row, marks)
-            self._marks[task, row["subset"]][BASELINES[task]] = baseline
-
-    def _add(self, name: str, task: str, row: Result, marks: Marks) -> None:
-        self.rows[name].append({"task": task, **row})
-        self._marks[task, row["subset"]][name] = marks
+    def add_task(
+        self, name: str, task: str, datasets: list[Dataset], subsets: list[SubsetScores]
+    ) -> None:
+        if len(subsets) > 1:
+            subsets = [*subsets, _mean_of_domains(datasets, subsets)]
+        for row, items, baseline in subsets:
+            self.rows[name].append({"task": task, **row})
+            self._items[task, row["subset"]] |= {name: items, BASELINES[task]: baseline}
 
     def comparisons(self) -> Iterator[Result]:
         """Every pair on every subset, the better one first."""
-        for (task, subset), marks in self._marks.items():
-            pairs = {
-                (a, b): tested
-                for a, b in combinations(marks, 2)
-                if (tested := bootstrap.difference(marks[a], marks[b]))
-            }
-            corrected = bootstrap.holm([tested.p for tested in pairs.values()])
-            for ((a, b), (size, (low, high), p)), holm in zip(
-                pairs.items(), corrected, strict=True
-            ):
+        for (task, subset), items in self._items.items():
+            pairs = combinations(items, 2)
+            tests = {(a, b): test for a, b in pairs if (test := paired_test(items[a], items[b]))}
+            corrected = holm([test.p for test in tests.values()])
+            for (a, b), p_holm in zip(tests, corrected, strict=True):
+                difference, (low, high), p = tests[a, b]
                 yield {
                     "task": task,
                     "subset": subset,
-                    "better": a if size >= 0 else b,
-                    "worse": b if size >= 0 else a,
-                    "difference": abs(size),
-                    "interval": [low, high] if size >= 0 else [-high, -low],
+                    "better": a if difference >= 0 else b,
+                    "worse": b if difference >= 0 else a,
+                    "difference": abs(difference),
+                    "interval": [low, high] if difference >= 0 else [-high, -low],
                     "p": p,
-                    "p_holm": holm,
-                    "noise": holm > bootstrap.LEVEL,
+                    "p_holm": p_holm,
+                    "noise": p_holm > ALPHA,
                 }
 
-    def correlations(self, tasks: list[str]) -> Iterator[Result]:
-        """Of analogies with each task, over the models that answer some analogies."""
-        for task in tasks:
-            points = [
-                (x["accuracy"], y["accuracy"])
-                for rows in self.rows.values()
-                if (x := _last(rows, ANALOGY)) and x["answered"] and (y := _last(rows, task))
-            ]
-            xs, ys = [x for x, _ in points], [y for _, y in points]
-            rho = spearman(xs, ys) if len(points) >= 3 else None
-            p = None if rho is None else permutation_p_value(xs, ys)
-            yield {"task": task, "models": len(points), "spearman": rho, "p": p}
+    def correlation(self, task: str) -> Result:
+        """Of analogies with a task, over the models that answer some analogies."""
+        xs, ys = [], []
+        for rows in self.rows.values():
+            last = {row["task"]: row for row in rows}  # for CLS, the mean
+            if ANALOGY in last and last[ANALOGY]["answered"]:
+                xs.append(last[ANALOGY]["accuracy"])
+                ys.append(last[task]["accuracy"])
+        rho = spearman(xs, ys) if len(xs) >= 3 else None
+        p = None if rho is None else permutation_p_value(xs, ys)
+        return {"task": task, "models": len(xs), "spearman": rho, "p": p}
 
 
-def _last(rows: list[Result], task: str) -> Result | None:
-    """The one row of a model that stands for a task: for CLS, the mean."""
-    return next((row for row in reversed(rows) if row["task"] == task), None)
-
-
-def _pooled(datasets: list[Dataset], done: list[Scored], baseline: Marks) -> Scored:
-    marks, rows = Marks.pooled([one.marks for one in done]), [one.row for one in done]
-    repeated = np.array([flag for dataset in datasets for flag in dataset.repeated or ()])
+def _mean_of_domains(datasets: list[Dataset], domains: list[SubsetScores]) -> SubsetScores:
+    rows = [domain.row for domain in domains]
+    items = ItemScores.concatenate([domain.items for domain in domains])
+    baseline = ItemScores.concatenate([domain.baseline for domain in domains])
     row = {
         "subset": MEAN,
-        **summary(marks),
-        "unseen": unseen_summary(marks, ~repeated),
+        **summarize(items, [flag for dataset in datasets for flag in dataset.repeated or ()]),
         "baseline": rows[0]["baseline"] | {"accuracy": baseline.accuracy},
         **{key: mean(row[key] for row in rows) for key in ("coverage", "composed")},
         "stand_in": " ".join(row["stand_in"] for row in rows if row["stand_in"]) or None,
         "targets": sum(row["targets"] for row in rows),
     }
-    return Scored(row, marks)
+    return SubsetScores(row, items, baseline)

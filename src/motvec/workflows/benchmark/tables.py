@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from motvec.workflows.benchmark.results import Result
 
-NOTHING = "–"
+MISSING = "–"
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Row:
     cells: list[str]  # the first is a name
     bold: frozenset[int] = frozenset()  # the cells that are the best, or within noise of it
     score: Result | None = None  # an accuracy and its interval, to be drawn
-    is_aside: bool = False  # a baseline or a quotation, among the models
+    is_reference: bool = False  # a baseline or a figure of the paper, and not one of the models
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,12 +26,12 @@ class Table:
     is_quoted: bool = False
 
 
-def points(share: float | None) -> str:
-    return NOTHING if share is None else f"{100 * share:.1f}"
+def percent(share: float | None) -> str:
+    return MISSING if share is None else f"{100 * share:.1f}"
 
 
-def span(ends: list[float] | None) -> str:
-    return f"{points(ends[0])} to {points(ends[1])}" if ends else NOTHING
+def interval_text(ends: list[float] | None) -> str:
+    return f"{percent(ends[0])} to {percent(ends[1])}" if ends else MISSING
 
 
 def signed(share: float) -> str:
@@ -39,7 +39,7 @@ def signed(share: float) -> str:
 
 
 def coefficient(value: float | None) -> str:
-    return NOTHING if value is None else f"{value:z.2f}".replace("-", "−")
+    return MISSING if value is None else f"{value:z.2f}".replace("-", "−")
 
 
 def p_value(p: float) -> str:

@@ -2,9 +2,17 @@
 
 from motvec.evaluation.flue.settings import ANALOGY, RANDOM
 from motvec.workflows.benchmark import notes, paper
-from motvec.workflows.benchmark.leaderboard import Standing
+from motvec.workflows.benchmark.leaderboard import Leaderboard
 from motvec.workflows.benchmark.results import MEAN, Result
-from motvec.workflows.benchmark.tables import NOTHING, Row, Table, p_value, points, signed, span
+from motvec.workflows.benchmark.tables import (
+    MISSING,
+    Row,
+    Table,
+    interval_text,
+    p_value,
+    percent,
+    signed,
+)
 
 _CAPTIONS = {
     ANALOGY: (2, "Analogies: accuracy on the questions that a model answers"),
@@ -17,60 +25,60 @@ _SUBSETS = {"books": "Books", "dvd": "DVD", "music": "Music", MEAN: "Mean"}
 _AGAINST = "Against the best"
 
 
-def measured(results: Result, standing: Standing) -> Table:
-    task, stand_in = standing.task, standing.stand_in
+def measured(results: Result, board: Leaderboard) -> Table:
+    task, stand_in = board.task, board.stand_in
     runs = results["settings"].get(task, {}).get("runs", 1)
-    first = next(iter(standing.subsets.values()))
+    first = next(iter(board.subsets.values()))
     header = list(_figures(task, first, runs))
 
     def row(name: str, cells: dict[str, str], score: Result) -> Row:
-        shown = dict.fromkeys(header, "") | cells | {_AGAINST: _against_best(standing, name)}
-        bold = frozenset({len(first)} if standing.is_among_best(name) else ())
-        return Row([name, *shown.values()], bold, score, is_aside=score is standing.baseline)
+        shown = dict.fromkeys(header, "") | cells | {_AGAINST: _against_best(board, name)}
+        bold = frozenset({len(first)} if board.is_among_best(name) else ())
+        return Row([name, *shown.values()], bold, score, is_reference=score is board.baseline)
 
-    rows = [row(name, _figures(task, own, runs), own[-1]) for name, own in standing.subsets.items()]
-    if baseline := standing.baseline:
-        scores = (points(subset["baseline"]["accuracy"]) for subset in first)
+    rows = [row(name, _figures(task, own, runs), own[-1]) for name, own in board.subsets.items()]
+    if baseline := board.baseline:
+        scores = (percent(subset["baseline"]["accuracy"]) for subset in first)
         rows.append(row(baseline["name"], dict(zip(header, scores, strict=False)), baseline))
     if task != ANALOGY and not stand_in:
         rows.append(_best_quoted(task, header))
     number, caption = _CAPTIONS[task]
     return Table(
-        caption=f"Table {number}. {caption}{_on_stand_in(standing)}",
+        caption=f"Table {number}. {caption}{_on_stand_in(board)}",
         header=["Model", *header],
         rows=rows,
-        notes=notes.notes_on(task, first, results),
+        notes=notes.task_notes(task, first, results),
         warning=f"{stand_in} {notes.NOT_COMPARABLE}" if stand_in else None,
     )
 
 
-def unseen(standing: Standing) -> Table:
-    first = next(iter(standing.subsets.values()))
+def unseen(board: Leaderboard) -> Table:
+    first = next(iter(board.subsets.values()))
     rows = []
-    for name, own in standing.subsets.items():
-        scores = [points(subset["unseen"]["accuracy"]) for subset in own]
-        rows.append(Row([name, *scores, span(own[-1]["unseen"]["interval"])]))
+    for name, own in board.subsets.items():
+        scores = [percent(subset["unseen"]["accuracy"]) for subset in own]
+        rows.append(Row([name, *scores, interval_text(own[-1]["unseen"]["interval"])]))
     left_out = [f"{subset['targets'] - subset['unseen']['targets']:,}" for subset in first]
     caption = "Table 3b. CLS without the test reviews that also stand in train"
     return Table(
-        caption=caption + _on_stand_in(standing),
+        caption=caption + _on_stand_in(board),
         header=["Model", *map(_title, first), "95% interval"],
-        rows=[*rows, Row(["reviews left out", *left_out, ""], is_aside=True)],
+        rows=[*rows, Row(["reviews left out", *left_out, ""], is_reference=True)],
     )
 
 
-def quoted(standing: Standing) -> Table:
-    printed = paper.QUOTED[standing.task]
+def quoted(board: Leaderboard) -> Table:
+    task = board.task
     rows = [
         Row([f"{name} ({RANDOM})" if name == "w2v_0" else name, *(f"{f:.2f}" for f in figures)])
-        for name, figures in printed.rows.items()
+        for name, figures in paper.scores(task).items()
     ]
-    caveat = ": not comparable with the figures above" if standing.stand_in else ""
+    caveat = ": not comparable with the figures above" if board.stand_in else ""
     return Table(
-        caption=f"Table {_CAPTIONS[standing.task][0]} of the paper, quoted{caveat}",
-        header=["Model", *printed.columns],
+        caption=f"Table {_CAPTIONS[task][0]} of the paper, quoted{caveat}",
+        header=["Model", *paper.COLUMNS[task]],
         rows=rows,
-        notes=[printed.note] if printed.note else [],
+        notes=[paper.NOTES[task]] if task in paper.NOTES else [],
         is_quoted=True,
     )
 
@@ -79,35 +87,34 @@ def _figures(task: str, subsets: list[Result], runs: int) -> dict[str, str]:
     """A model's columns, by their titles."""
     last = subsets[-1]
     if task == "cls":
-        cells = {_title(subset): points(subset["accuracy"]) for subset in subsets}
+        cells = {_title(subset): percent(subset["accuracy"]) for subset in subsets}
     else:
-        cells = {"F1" if task == "nsd" else "Accuracy": points(last["accuracy"])}
+        cells = {"F1" if task == "nsd" else "Accuracy": percent(last["accuracy"])}
     if runs > 1:
-        cells["Deviation"] = points(last["deviation"])
+        cells["Deviation"] = percent(last["deviation"])
     if task == "nsd":
-        cells["Ensemble"] = points(last["ensemble"])
-    cells |= {"95% interval": span(last["interval"]), _AGAINST: ""}
-    cells["Coverage"] = points(last["coverage"])
-    return cells | ({"Of all questions": points(last["accuracy_all"])} if task == ANALOGY else {})
+        cells["Ensemble"] = percent(last["ensemble"])
+    cells |= {"95% interval": interval_text(last["interval"]), _AGAINST: ""}
+    cells["Coverage"] = percent(last["coverage"])
+    return cells | ({"Of all questions": percent(last["accuracy_all"])} if task == ANALOGY else {})
 
 
-def _against_best(standing: Standing, name: str) -> str:
-    if name == standing.ranked[0]:
+def _against_best(board: Leaderboard, name: str) -> str:
+    if name == board.ranked[0]:
         return "best"
-    if (found := standing.gap(name, standing.ranked[0])) is None:
-        return NOTHING
+    if (found := board.gap(name, board.ranked[0])) is None:
+        return MISSING
     size, pair = found
     return f"{signed(size)}, {'noise' if pair['noise'] else p_value(pair['p_holm'])}"
 
 
 def _best_quoted(task: str, header: list[str]) -> Row:
-    printed = paper.QUOTED[task]
-    counted = len(printed.columns) if task == "cls" else 1
-    name, figures = max(printed.rows.items(), key=lambda row: sum(row[1][:counted]))
-    cells = dict(zip(printed.columns, figures, strict=True))
+    counted = len(paper.COLUMNS[task]) if task == "cls" else 1
+    name, figures = max(paper.scores(task).items(), key=lambda row: sum(row[1][:counted]))
+    cells = dict(zip(paper.COLUMNS[task], figures, strict=True))
     cells[_SUBSETS[MEAN]] = sum(figures[:counted]) / counted
     shown = [f"{cells[title]:.1f}" if title in cells else "" for title in header]
-    return Row([f"the paper's best, quoted: {name}", *shown], is_aside=True)
+    return Row([f"the paper's best, quoted: {name}", *shown], is_reference=True)
 
 
 def _title(subset: Result) -> str:
@@ -115,5 +122,5 @@ def _title(subset: Result) -> str:
     return _SUBSETS.get(name, name)
 
 
-def _on_stand_in(standing: Standing) -> str:
-    return ", on stand-in data" if standing.stand_in else ""
+def _on_stand_in(board: Leaderboard) -> str:
+    return ", on stand-in data" if board.stand_in else ""

@@ -1,4 +1,4 @@
-"""The results as CSV, Markdown, LaTeX and HTML. In each, a model's name stays text."""
+"""The results as CSV, Markdown, LaTeX and HTML, with the models' names escaped for each."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ _LATEX = {
 _FILTERS: Filters = {
     "markdown": lambda text: _MARKDOWN.sub(r"\\\g<0>", text),
     "latex": lambda text: text.translate(str.maketrans(_LATEX)),
-    "points": tables.points,
+    "percent": tables.percent,
     "signed": tables.signed,
     "coefficient": tables.coefficient,
     "p_value": tables.p_value,
@@ -41,7 +41,7 @@ _FILTERS: Filters = {
 }
 
 
-def reports(results: Result) -> dict[str, str]:
+def render_reports(results: Result) -> dict[str, str]:
     """The text of each file, by its name."""
     content = {
         "title": "French word vectors, compared",
