@@ -1,7 +1,7 @@
 import gzip
 import zlib
 
-import brotlicffi
+import brotli
 import pytest
 
 from archives_made import HTML, SENTENCES, page, response
@@ -14,7 +14,7 @@ PACKERS = [
     ("gzip", gzip.compress),
     ("deflate", zlib.compress),
     ("deflate", lambda body: zlib.compress(body, wbits=-15)),
-    ("br", lambda body: brotlicffi.compress(body, quality=1)),
+    ("br", lambda body: brotli.compress(body, quality=1)),
     ("zstd", zstd.compress),
 ]
 

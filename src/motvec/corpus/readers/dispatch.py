@@ -8,7 +8,6 @@ from motvec.corpus.readers import rows
 from motvec.corpus.readers.detection import Kind
 from motvec.corpus.readers.documents import read_document
 from motvec.corpus.readers.fields import TextField
-from motvec.corpus.readers.parquet import read_parquet
 from motvec.corpus.readers.warc import record_of
 from motvec.corpus.readers.warc_framing import read_frames
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
@@ -38,6 +37,8 @@ def read_records(
         case Kind.TABLE:
             yield from rows.read_table(path, text_field, advance)
         case Kind.PARQUET:
+            from motvec.corpus.readers.parquet import read_parquet  # DuckDB is slow to import
+
             yield from read_parquet(path, text_field, advance)
         case Kind.PDF | Kind.DOCX:
             yield read_document(path, kind)

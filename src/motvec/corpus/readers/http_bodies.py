@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from functools import partial
 
-import brotlicffi
+import brotli
 
 from motvec.corpus.records import MAX_BODY_BYTES, Drop
 from motvec.files.deflate import GZIP_MAGIC, RAW, ZLIB, ZlibError, inflate_bytes
@@ -16,7 +16,7 @@ _inflate = partial(inflate_bytes, limit=_LIMIT)
 
 def _brotli(body: bytes) -> bytes:
     """It has no signature and no checksum: only a proper end tells it from plain text."""
-    decoder = brotlicffi.Decompressor()
+    decoder = brotli.Decompressor()
     plain = bytes(decoder.process(body, output_buffer_limit=_LIMIT))
     return plain if decoder.is_finished() or len(plain) >= _LIMIT else b""
 
@@ -45,7 +45,7 @@ def unpack(body: bytes, *, chunked: bool, content_encoding: str) -> bytes | Drop
     for decoder in decoders:
         try:
             plain = decoder(body)
-        except (ZlibError, brotlicffi.Error, zstd.ZstdError, EOFError):
+        except (ZlibError, brotli.error, zstd.ZstdError, EOFError):
             continue
         if plain:
             return Drop.TOO_LARGE if len(plain) > MAX_BODY_BYTES else plain
