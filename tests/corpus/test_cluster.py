@@ -15,7 +15,7 @@ from archives_made import page, prose, response
 from motvec import extras
 from motvec.corpus import shards
 from motvec.corpus.cache import extraction
-from motvec.corpus.dedup import shuffling
+from motvec.corpus.dedup import shuffle
 from motvec.files.folders import read_manifest
 from motvec.workers import cluster
 
@@ -62,7 +62,7 @@ def test_a_worker_with_another_release_is_named(client, source, tmp_path, monkey
 def test_a_cluster_that_loses_a_worker_gives_the_local_corpus(client, tmp_path, monkeypatch):
     monkeypatch.setattr(extraction, "PART_BYTES", 20_000)
     monkeypatch.setattr(shards, "SHARD_BYTES", 500_000)
-    monkeypatch.setattr(shuffling, "PARTITION_KEYS", 10_000)
+    monkeypatch.setattr(shuffle, "PARTITION_KEYS", 10_000)
     monkeypatch.chdir(tmp_path)  # the workers started elsewhere
     pages = [page(*prose(n % 500), *prose(n + 1000, n % 2), *prose(-1, 1)) for n in range(700)]
     (tmp_path / "a.warc.gz").write_bytes(b"".join(gzip.compress(response(p)) for p in pages))

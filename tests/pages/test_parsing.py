@@ -1,7 +1,7 @@
 import pytest
 
 from motvec.pages import precise
-from motvec.pages.blocks import MAX_DEPTH
+from motvec.pages.layout import MAX_DEPTH
 from motvec.pages.parsing import MAX_TAGS, parse
 from motvec.pages.text import main_text
 

@@ -12,8 +12,8 @@ from xxhash import xxh3_128_hexdigest
 
 from motvec import extras
 from motvec.corpus.cache import extraction
-from motvec.corpus.cache.gathering import Extracted, gather
 from motvec.corpus.cache.jobs import Cache, File
+from motvec.corpus.cache.merging import Extracted, gather
 from motvec.corpus.dedup.duplicates import find_duplicates
 from motvec.corpus.folder import CACHE, SAMPLES, SHARDS, Corpus
 from motvec.corpus.records import Drop

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from motvec.pages.blocks import Layout, lay_out
 from motvec.pages.boilerplate import Kind, kind_of
-from motvec.pages.content import ARTICLE, main_lines
+from motvec.pages.layout import Layout, lay_out
+from motvec.pages.main_content import ARTICLE, main_lines
 
 _LANDMARKS = "h1, main, [role=main], [itemprop=articleBody]"
 _RUNS_TRIED = 3

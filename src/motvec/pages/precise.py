@@ -11,9 +11,9 @@ from collections import defaultdict
 import trafilatura
 from selectolax.lexbor import LexborNode
 
-from motvec.pages.blocks import Block, Layout, lay_out
-from motvec.pages.content import ARTICLE, UNDIVIDED, is_label, own_size, teaser_lines
 from motvec.pages.fast import Choice
+from motvec.pages.layout import Block, Layout, lay_out
+from motvec.pages.main_content import ARTICLE, UNDIVIDED, is_label, own_size, teaser_lines
 
 MAX_TAGS = 10_000  # trafilatura's time grows faster than the page
 MAX_CHARACTERS = 2_000_000

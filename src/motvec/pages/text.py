@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
-from motvec.pages.blocks import TooDeepError
 from motvec.pages.defaults import EXTRACTOR, Extractor
 from motvec.pages.fast import choose
+from motvec.pages.layout import TooDeepError
 from motvec.pages.parsing import parse
 
 

@@ -7,8 +7,8 @@ import pytest
 from archives_made import prose
 from motvec.corpus import shards
 from motvec.corpus.cache import extraction
-from motvec.corpus.dedup import minhash, shuffling
-from motvec.corpus.filters.scanning import scan
+from motvec.corpus.dedup import minhash, shuffle
+from motvec.corpus.word_scan import scan
 
 
 def rows(documents):
@@ -48,7 +48,7 @@ def test_shingles_are_distinct_runs_of_three_words_whatever_their_typography():
 def test_planted_copies_are_found_across_parts_shards_and_partitions(corpus_of, monkeypatch):
     monkeypatch.setattr(extraction, "PART_BYTES", 20_000)
     monkeypatch.setattr(shards, "SHARD_BYTES", 50_000)
-    monkeypatch.setattr(shuffling, "PARTITION_KEYS", 1000)
+    monkeypatch.setattr(shuffle, "PARTITION_KEYS", 1000)
     draw = random.Random(0)
     originals = [(f"original/{n}", prose(n)) for n in range(90)]
     others = [(f"edited/{n}", edited(prose(n), 0.03, draw)) for n in range(30)]

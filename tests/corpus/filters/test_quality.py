@@ -4,7 +4,7 @@ import pytest
 
 from archives_made import SENTENCES
 from motvec.corpus.filters import quality
-from motvec.corpus.filters.scanning import scan
+from motvec.corpus.word_scan import scan
 
 KEYWORDS = (
     "chaussures femme, sandales cuir, bottines noires, baskets blanches, escarpins rouges, "

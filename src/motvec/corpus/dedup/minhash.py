@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.corpus.filters.scanning import mixed
+from motvec.corpus.word_scan import mixed
 
 HASHES = 128
 BANDS = 32  # of 4 hashes; at the threshold, 999 pairs in 1,000 agree in a whole band

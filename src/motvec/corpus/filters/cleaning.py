@@ -7,10 +7,10 @@ from typing import NamedTuple
 from motvec.corpus.dedup import minhash
 from motvec.corpus.filters import quality
 from motvec.corpus.filters.masking import masked
-from motvec.corpus.filters.scanning import Scan, scan
 from motvec.corpus.readers.http_bodies import unpack
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
+from motvec.corpus.word_scan import Scan, scan
 from motvec.pages.language import french_lines
 from motvec.pages.text import decode, main_text
 

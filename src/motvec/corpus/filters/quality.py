@@ -9,8 +9,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.corpus.filters.scanning import Scan, scan
 from motvec.corpus.records import Drop
+from motvec.corpus.word_scan import Scan, scan
 from motvec.text.function_words import BEFORE_VERBS, DETERMINERS, PREPOSITIONS
 
 # In prose, nine characters in ten are letters, and nearly half of the words are function words.

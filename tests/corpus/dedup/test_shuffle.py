@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motvec.corpus.dedup.shuffling import Shuffle, group_and_number, places_in
+from motvec.corpus.dedup.shuffle import Shuffle, group_and_number, places_in
 
 KEYS = st.sampled_from([0, 1, 2**62, 2**63 - 1, 2**63, 2**64 // 3, 2**64 - 1])
 

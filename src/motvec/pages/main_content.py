@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from motvec.pages.blocks import HEADINGS, Block, Layout, Line
+from motvec.pages.layout import HEADINGS, Block, Layout, Line
 
 PARAGRAPH = 80  # characters outside links, from which a line is prose whatever holds it
 
