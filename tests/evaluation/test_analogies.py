@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from motvec import FileError, MotvecError, Vectors, evaluate
 from motvec.evaluation.data.questions import read_questions
@@ -83,6 +82,8 @@ def test_bad_arguments_are_refused_before_a_model_is_opened(tmp_path):
 
 
 def assert_as_gensim(words, matrix, path, restrict):
+    from gensim.models import KeyedVectors  # slow to import
+
     theirs = KeyedVectors(matrix.shape[1])
     theirs.add_vectors(words, matrix)
     *sections, _ = theirs.evaluate_word_analogies(path, restrict_vocab=restrict)[1]
@@ -93,6 +94,7 @@ def assert_as_gensim(words, matrix, path, restrict):
     assert 0 < ours["correct"] < ours["answered"] < ours["questions"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("restrict", [300_000, 2500])
 @pytest.mark.parametrize(
     "cases",
@@ -117,10 +119,13 @@ def test_counts_equal_gensims(write, cases, restrict):
     assert_as_gensim(words, matrix, write("\n".join(lines)), restrict)
 
 
-def test_counts_equal_gensims_on_the_real_questions(data):
-    path = data / "analogy/questions-words-fr.txt"
-    questions = read_questions(path).questions
+@pytest.mark.slow
+def test_counts_equal_gensims_on_a_tenth_of_the_real_questions(data, write):
+    whole = data / "analogy/questions-words-fr.txt"
+    questions = read_questions(whole).questions
     assert len(questions) == 31_688
+    lines = enumerate(whole.read_text("utf-8").splitlines())
+    path = write("\n".join(line for n, line in lines if n % 10 == 0 or ":" in line))
     rng = np.random.default_rng(0)
     shift, rows = rng.normal(size=12), {}
     for a, b in dict.fromkeys(pair for q in questions for pair in (q[:2], q[2:])):

@@ -180,6 +180,7 @@ def test_bad_cls_files(write, text):
         read(write(text, "train.review"))
 
 
+@pytest.mark.slow
 def test_a_real_cls_file(data):
     path = data / "flue/cls-acl10-unprocessed/fr/books/train.review"
     counts = Counter(word for text in read(path).texts for word in text.lower().split())

@@ -4,6 +4,8 @@ from scipy.stats import permutation_test, spearmanr
 
 from motvec.evaluation.correlation import permutation_p_value, spearman
 
+pytestmark = pytest.mark.slow  # importing SciPy
+
 
 def test_the_coefficient_is_scipys_with_ties():
     xs, noise = np.random.default_rng(0).integers(10, size=(2, 200))

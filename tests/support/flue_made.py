@@ -136,7 +136,7 @@ def write_all(root):
 
 def shrink_presets(monkeypatch, **changes):
     """The `cpu` preset, for data sets this small."""
-    small = {"width": 16, "hidden": 16, "batch": 16, "epochs": 6, "learning_rates": (0.02,)}
+    small = {"width": 16, "hidden": 16, "batch": 16, "epochs": 3, "learning_rates": (0.02,)}
     presets = {
         task: replace(usual, **small | {"input_dropout": 0.1, "word_dropout": 0.02} | changes)
         for task, usual in settings.PRESETS["cpu"].items()

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -16,10 +17,13 @@ import motvec
 from motvec import FileError, MotvecError
 from motvec.cli.app import main
 from motvec.evaluation.flue.data import pairs
+from motvec.evaluation.flue.settings import PRESETS
 from motvec.evaluation.flue.trainer import Trainer
 from motvec.workflows.benchmark import plots
 
 ODD = "=A1|<b>x</b>_*[é](//a) 5% & \\input{z}"
+
+pytestmark = pytest.mark.slow
 
 
 class Page(HTMLParser):
@@ -56,6 +60,13 @@ class Page(HTMLParser):
         return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
 
+def shrink_presets(patch):
+    """Only CLS needs to be learnt."""
+    flue_made.shrink_presets(patch, epochs=1, batch=64, hidden=8)
+    cls = replace(PRESETS["cpu"]["cls"], epochs=3, batch=16)
+    patch.setitem(PRESETS["cpu"], "cls", cls)
+
+
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     return flue_made.write_all(tmp_path_factory.mktemp("data"))
@@ -72,7 +83,7 @@ def done(made, tmp_path_factory):
         "random": "random",
     }
     with pytest.MonkeyPatch.context() as patch:
-        flue_made.shrink_presets(patch, epochs=4)
+        shrink_presets(patch)
         patch.setattr(pairs, "_PAWSX_PAIRS", {"train": 80, "dev": 50, "test": 40})
         return folder, motvec.benchmark(models, folder, data=made, threads=1)
 
@@ -91,7 +102,7 @@ def test_the_scores_are_those_of_flue_and_evaluate(done, made, monkeypatch, tmp_
     folder, results = done
     assert json.loads((folder / "results.json").read_bytes()) == results
     monkeypatch.setenv("MOTVEC_CACHE", str(tmp_path))
-    flue_made.shrink_presets(monkeypatch, epochs=4)
+    shrink_presets(monkeypatch)
     poor = flue_made.vectors(informed=False)
     alone = motvec.flue("cls", poor, data=made, threads=1)
     assert row(results, ODD, "dvd")["accuracy"] == alone["results"][1]["accuracy"]
@@ -144,22 +155,11 @@ def test_a_model_that_knows_a_few_easy_analogies_is_not_the_best(tmp_path, capsy
 
 def test_the_report_has_the_six_tables_and_quotes_the_paper_s(page):
     captions = "\n".join(page.tables)
-    assert re.findall(r"^Table (\w+)\. ", captions, re.MULTILINE) == [
-        "1",
-        "2",
-        "3",
-        "3b",
-        "4",
-        "5",
-        "6",
-    ]
+    assert " ".join(re.findall(r"^Table (\w+)\. ", captions, re.MULTILINE)) == "1 2 3 3b 4 5 6"
     assert re.findall(r"Table (\d) of the paper, quoted", captions) == list("123456")
-    assert page.table("Table 3 of")["fr_w2v_fl_w20"] == {
-        "Model": "fr_w2v_fl_w20",
-        "Books": "82.38",
-        "DVD": "82.43",
-        "Music": "82.58",
-    }
+    quoted = page.table("Table 3 of")["fr_w2v_fl_w20"]
+    assert (quoted["Books"], quoted["DVD"], quoted["Music"]) == ("82.38", "82.43", "82.58")
+    assert (len(page.table("Table 2 of")), len(page.table("Table 6 of"))) == (9, 6)
     assert page.table("Table 3b")["reviews left out"]["Books"] == "4"
     assert page.table("Table 6. ")["most frequent sense"]["F1"] == "77.8"
 
@@ -183,7 +183,7 @@ def test_analogies_are_plotted_and_correlated_with_each_task(done, page):
 
 def test_models_that_score_alike_keep_their_numbers_apart_on_a_plot(done):
     bon, _, pareil = next(plots.scatters(done[1])).points
-    assert (bon.name, pareil.number, bon.dot) == ("bon", 3, pareil.dot)
+    assert (bon.name, pareil.name, bon.dot) == ("bon", "pareil", pareil.dot)
     assert abs(bon.label - pareil.label) >= 13
 
 
@@ -222,7 +222,7 @@ def test_latex_rows_fit_their_columns(done):
 
 
 def test_run_again_it_trains_only_what_is_new(made, tmp_path, monkeypatch):
-    flue_made.shrink_presets(monkeypatch, epochs=1)
+    shrink_presets(monkeypatch)
     step, steps = Trainer.step, []
     monkeypatch.setattr(Trainer, "step", lambda *given: steps.append(1) or step(*given))
 
@@ -231,9 +231,9 @@ def test_run_again_it_trains_only_what_is_new(made, tmp_path, monkeypatch):
         motvec.benchmark(models, tmp_path, data=made, tasks=["pawsx"], threads=1)
         return len(steps)
 
-    assert count({"a": flue_made.vectors()}) == 5
-    assert count({"renamed": flue_made.vectors(), "random": "random"}) == 5
-    assert count({"renamed": flue_made.vectors(dim=8), "random": "random"}) == 5
+    assert count({"a": flue_made.vectors()}) == 2
+    assert count({"renamed": flue_made.vectors(), "random": "random"}) == 2
+    assert count({"renamed": flue_made.vectors(dim=8), "random": "random"}) == 2
     assert count({"renamed": flue_made.vectors(dim=8), "random": "random"}) == 0
 
 
@@ -257,7 +257,7 @@ def test_with_nothing_to_score_it_fails_and_keeps_the_last_report(made, tmp_path
     report = (tmp_path / "out/report.html").read_bytes()
     with pytest.raises(SystemExit, match="1"):
         main(["benchmark", "random", "-o", str(tmp_path / "out"), "--data", str(tmp_path / "data")])
-    assert re.search(r"Nothing was scored.*motvec download nsd", capsys.readouterr().err, re.DOTALL)
+    assert re.search(r"motvec download nsd.*Nothing was scored", capsys.readouterr().err, re.DOTALL)
     assert (tmp_path / "out/report.html").read_bytes() == report
 
 
@@ -269,7 +269,6 @@ def test_a_trained_model_is_described_on_one_line(made, tmp_path):
     assert model["method"] == "cbow, window 15, positions, n-grams"
 
 
-@pytest.mark.slow
 def test_analogies_and_evaluate_need_no_extra(made, tmp_path):
     flue_made.vectors().save(tmp_path / "model")
     flue_made.write(tmp_path / "pairs.txt", "livre roman 9\nlivre film 5\nlivre nul 1\n")

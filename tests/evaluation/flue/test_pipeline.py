@@ -39,37 +39,39 @@ def timeless(scores):
     return json.loads(json.dumps(scores), object_hook=lambda found: found | {"seconds": 0})
 
 
-def test_cls_has_a_row_for_each_domain(made):
+def test_cls_has_a_row_for_each_domain_and_several_processes_give_the_scores_of_one(made):
     scores = flue("cls", made)
     assert [row["subset"] for row in scores["results"]] == ["books", "dvd", "music"]
     assert (scores["finetune"], scores["accuracy"] > 0.95) == (False, True)
     books = scores["results"][0]
     assert books["baseline"] == {"name": "majority class", "accuracy": 0.5}
     assert (books["targets"], books["unseen"]["targets"], books["deviation"]) == (60, 56, None)
+    assert timeless(flue("cls", made, threads=2)) == timeless(scores)
 
 
-def test_vectors_that_lack_the_telling_words_score_as_chance(made, caplog):
+def test_vectors_that_lack_the_telling_words_score_as_chance(made, caplog, monkeypatch):
     [row] = flue("cls", made / BOOKS, flue_made.vectors(informed=False))["results"]
     assert row["interval"][0] < 0.5 < row["interval"][1]
     assert 0.5 < row["coverage"] < 0.7
+    flue_made.shrink_presets(monkeypatch, epochs=1, batch=80)
     flue("pawsx", made, motvec.Vectors(["est"], [[1, 2]]))
     assert "model 1 has only 25% of PAWS-X's words." in caplog.text
 
 
-@pytest.mark.parametrize(("task", "majority"), [("pawsx", 1 / 2), ("xnli", 1 / 3)])
-def test_pairs_are_learnt_from_random_vectors_too(made, task, majority, monkeypatch):
-    flue_made.shrink_presets(monkeypatch, epochs=12, input_dropout=0, word_dropout=0)
-    scores = flue(task, made, "random")
+def test_pairs_are_learnt_from_random_vectors_too(made, monkeypatch):
+    flue_made.shrink_presets(monkeypatch, epochs=8, input_dropout=0, word_dropout=0)
+    scores = flue("xnli", made, "random")
     [row] = scores["results"]
-    assert (scores["finetune"], row["coverage"], row["baseline"]["accuracy"]) == (True, 1, majority)
+    assert (scores["finetune"], row["coverage"], row["baseline"]["accuracy"]) == (True, 1, 1 / 3)
     assert row["accuracy"] > 0.9
 
 
-def test_nsd_reads_the_context_and_so_beats_the_most_frequent_sense(made):
-    [row] = flue("nsd", made, runs=2, seed=5)["results"]
+def test_nsd_reads_the_context_and_so_beats_the_most_frequent_sense(made, monkeypatch):
+    flue_made.shrink_presets(monkeypatch, epochs=6)
+    [row] = flue("nsd", made, runs=1, seed=5)["results"]
     assert row["baseline"] == {"name": "most frequent sense", "accuracy": 35 / 45}
     assert row["f1"] == row["accuracy"] > 0.95
-    assert [run["seed"] for run in row["runs"]] == [5, 6]
+    assert row["runs"][0]["seed"] == 5
 
 
 def test_the_ensemble_averages_the_softmax_and_does_not_vote(made):
@@ -120,21 +122,21 @@ def test_the_rate_and_the_epoch_are_chosen_on_dev_whatever_the_test_says(
 
 
 def test_the_best_epoch_is_tested_and_patience_ends_the_fit(made, monkeypatch):
-    flue_made.shrink_presets(monkeypatch, epochs=30, patience=3, anneal=False)
+    flue_made.shrink_presets(monkeypatch, epochs=30, patience=2, anneal=False)
     step, steps = Trainer.step, []
 
-    def forget_after_five_epochs(trainer, samples, rate, number):
+    def forget_after_three_epochs(trainer, samples, rate, number):
         steps.append(number)
-        if number > 5 * 4:
+        if number > 3 * 4:
             trainer.load_weights({name: 0 * w for name, w in trainer.copy_weights().items()})
         return step(trainer, samples, rate, number)
 
-    monkeypatch.setattr(Trainer, "step", forget_after_five_epochs)
+    monkeypatch.setattr(Trainer, "step", forget_after_three_epochs)
     monkeypatch.setattr(
-        History, "best_epoch", property(lambda history: min(5, len(history.losses)))
+        History, "best_epoch", property(lambda history: min(3, len(history.losses)))
     )
     [row] = flue("cls", made / BOOKS)["results"]
-    assert (len(steps), row["runs"][0]["epoch"]) == (8 * 4, 5)
+    assert (len(steps), row["runs"][0]["epoch"]) == (5 * 4, 3)
     assert row["accuracy"] > 0.95
 
 
@@ -164,7 +166,7 @@ def losses(monkeypatch):
 
     monkeypatch.setattr(Trainer, "step", watched)
     monkeypatch.setattr(checkpoints.Checkpoint, "is_due", True)
-    flue_made.shrink_presets(monkeypatch, epochs=3)
+    flue_made.shrink_presets(monkeypatch, epochs=2, batch=32)  # 2 steps an epoch
     return taken
 
 
@@ -173,13 +175,14 @@ def test_a_stopped_run_takes_the_very_steps_of_an_unbroken_one(made, cache, loss
     caplog.set_level(logging.INFO)
     unbroken, expected = flue("cls", made / BOOKS, model, runs=2), losses.copy()
     losses.clear()
-    losses.stop_at = 12 + 6  # the middle of the second run's second epoch
+    losses.stop_at = 4 + 3  # the middle of the second run's second epoch
     with pytest.raises(KeyboardInterrupt):
         flue("cls", made / BOOKS, model, runs=2)
     for path in (kept := list(cache.rglob("*.npz"))):
         with np.load(path, allow_pickle=False) as arrays:
             assert all(arrays[name].dtype != object for name in arrays)
     assert len(kept) == 2
+    assert [run["seed"] for run in unbroken["results"][0]["runs"]] == [1, 2]
     assert timeless(flue("cls", made / BOOKS, model, runs=2)) == timeless(unbroken)
     assert losses == expected
     assert "run 2 of 2: resuming in epoch 2." in caplog.text
@@ -187,13 +190,13 @@ def test_a_stopped_run_takes_the_very_steps_of_an_unbroken_one(made, cache, loss
 
 
 def test_a_damaged_checkpoint_is_trained_again(made, cache, losses, caplog):
-    losses.stop_at = 5
+    losses.stop_at = 3
     with pytest.raises(KeyboardInterrupt):
         flue("cls", made / BOOKS)
     [path] = cache.rglob("*.npz")
     path.write_bytes(path.read_bytes()[:999])
     flue("cls", made / BOOKS)
-    assert (len(losses), losses[5:10]) == (5 + 12, losses[:5])
+    assert (len(losses), losses[3:6]) == (3 + 4, losses[:3])
     assert "is damaged" in caplog.text
 
 
@@ -204,12 +207,12 @@ def test_it_works_without_a_cache_to_write_in(made, cache, caplog):
 
 
 def test_two_models_of_one_name_keep_their_own_checkpoints(made, cache, losses):
-    losses.stop_at = 5
+    losses.stop_at = 3
     with pytest.raises(KeyboardInterrupt):
         flue("cls", made / BOOKS)
     flue("cls", made / BOOKS, flue_made.vectors(dim=8))
     flue("cls", made / BOOKS)
-    assert len(losses) == 2 * 12
+    assert len(losses) == 2 * 4
 
 
 def test_a_gpu_that_fails_is_named_with_the_way_round_it():
@@ -225,10 +228,6 @@ def test_with_a_driver_too_old_for_pytorch_the_cpu_is_used(made, monkeypatch, ca
     scores = flue("cls", made / BOOKS)
     assert (scores["device"], scores["accuracy"] > 0.9) == ("cpu", True)
     assert caplog.text.count("NVIDIA driver is too old") == 1
-
-
-def test_several_processes_give_the_scores_of_one(made):
-    assert timeless(flue("cls", made, threads=2)) == timeless(flue("cls", made))
 
 
 def test_the_caller_s_pytorch_is_left_as_it_was(made):

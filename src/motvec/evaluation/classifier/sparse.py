@@ -1,6 +1,5 @@
 """The little of a sparse matrix that a linear model needs: rows, transpose and product."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,22 +43,14 @@ class SparseMatrix:
     def _blocks(self) -> list[tuple[Indices, Indices, Floats]]:
         """Rows of similar length, padded with zeros, so that BLAS can multiply them in batches."""
         lengths = np.bincount(self.rows, minlength=self.shape[0])
-        starts = np.cumsum(lengths) - lengths
-        blocks = []
-        for rows in _group_by_length(lengths):
-            offsets = np.arange(lengths[rows].max())
-            is_entry = offsets < lengths[rows, None]
-            entries = (starts[rows, None] + offsets) * is_entry
+        starts, order = np.cumsum(lengths) - lengths, np.argsort(-lengths, kind="stable")
+        remaining, blocks = order[: np.count_nonzero(lengths)], []
+        while len(remaining):
+            width = lengths[remaining[0]]
+            rows = remaining[: 1 + _BLOCK_ENTRIES // width]
+            rows = rows[3 * lengths[rows] > 2 * width]  # so that under a third is padding
+            is_entry = np.arange(width) < lengths[rows, None]
+            entries = (starts[rows, None] + np.arange(width)) * is_entry
             blocks.append((rows, self.columns[entries], self.values[entries] * is_entry))
+            remaining = remaining[len(rows) :]
         return blocks
-
-
-def _group_by_length(lengths: Indices) -> Iterator[Indices]:
-    """Groups of non-empty rows, in which the longest is under 1.5 times the shortest."""
-    order = np.argsort(lengths, kind="stable")
-    lengths, start = lengths[order], int(np.sum(lengths == 0))
-    while start < len(order):
-        similar = int(np.searchsorted(lengths, (3 * lengths[start] + 1) // 2))
-        stop = min(similar, start + 1 + _BLOCK_ENTRIES // lengths[start])
-        yield order[start:stop]
-        start = stop

@@ -51,9 +51,9 @@ def fit(job: Job) -> FitResult:
         predicted = trainer.predict(data.test, probabilities)
     run: dict[str, Any] = {"seed": job.seed, "learning_rate": job.learning_rate}
     run["parameters"] = trainer.parameter_count
-    test: Arrays = {"predicted": predicted, "probabilities": probabilities}
+    test: dict[str, Any] = {"predicted": predicted, "probabilities": probabilities}
     checkpoint.save({"fit": run, "history": asdict(history)}, test=test, compress=True)
-    return FitResult(job.title, history, **(run | test))
+    return FitResult(job.title, history, **run, **test)
 
 
 def _train(

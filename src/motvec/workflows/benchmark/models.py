@@ -7,7 +7,6 @@ from motvec.evaluation.flue.embeddings import is_random
 from motvec.evaluation.flue.settings import BASELINES, RANDOM_DIM
 from motvec.vectors.loading import Model, Models, locate, named_models
 from motvec.vectors.queries import Vectors, contents_of
-from motvec.vectors.record import TrainingRecord
 
 
 def check_models(models: Models) -> dict[str, Model]:
@@ -25,29 +24,21 @@ def check_models(models: Models) -> dict[str, Model]:
 
 
 def describe(vectors: Vectors | None) -> dict[str, Any]:
-    """Another tool's file does not say how it was made."""
-    facts: dict[str, Any] = dict.fromkeys(("words", "dim", "tool", "method", "corpus"))
+    """Another tool's file does not say how it was trained."""
+    row: dict[str, Any] = dict.fromkeys(("words", "dim", "tool", "method", "corpus"))
     if vectors is None:
-        return facts | {"dim": RANDOM_DIM, "method": "random, trained with each task"}
-    facts |= {"words": len(vectors), "dim": vectors.dim}
+        return row | {"dim": RANDOM_DIM, "method": "random, trained with each task"}
+    row |= {"words": len(vectors), "dim": vectors.dim}
     if training := contents_of(vectors).training:
-        sources = _one_line(", ".join(training.sources[:3]))
+        settings, sources = training.settings, ", ".join(training.sources[:3])
         sources += "…" if len(training.sources) > 3 else ""
         corpus = f"{training.text_words:,} words" + (f": {sources}" if sources else "")
-        facts |= {"tool": "motvec", "method": _method(training), "corpus": corpus}
-    return facts
-
-
-def _method(training: TrainingRecord) -> str:
-    settings = training.settings
-    traits = [
-        settings["algorithm"],
-        f"window {settings['window']}",
-        *(["positions"] if settings["positions"] else []),
-        *(["n-grams"] if settings["ngrams"] else []),
-        *(["adapted"] if training.adaptation else []),
-    ]
-    return _one_line(", ".join(traits))
+        method = f"{settings['algorithm']}, window {settings['window']}"
+        method += ", positions" if settings["positions"] else ""
+        method += ", n-grams" if settings["ngrams"] else ""
+        method += ", adapted" if training.adaptation else ""
+        row |= {"tool": "motvec", "method": _one_line(method), "corpus": _one_line(corpus)}
+    return row
 
 
 def _one_line(text: str) -> str:

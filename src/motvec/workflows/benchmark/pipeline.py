@@ -53,8 +53,10 @@ def benchmark(
     require_whole("restrict", restrict, 1)
     with folders.claim(folder, "benchmark", overwrite=overwrite):
         questions, datasets, skipped = _read_data(_parse_tasks(tasks), data, analogy)
-        if not datasets and (not questions or all(map(is_random, named.values()))):
-            raise MotvecError(_nothing_to_score(skipped))
+        if not datasets and not questions:
+            raise MotvecError("Nothing was scored: fetch a task's data, or name it with --data.")
+        if not datasets and all(map(is_random, named.values())):
+            raise MotvecError("Nothing was scored: `random` has no score on analogies.")
         scores, descriptions, answers, device = ResultSet(), {}, {}, None
         for name, model in named.items():
             vectors = None if is_random(model) else as_vectors(model)
@@ -118,10 +120,3 @@ def _read_data(
             log.warning("%s: skipped. %s", TITLES[task], missing)
             skipped.append({"task": task, "reason": missing.reason, "command": missing.command})
     return questions, datasets, skipped
-
-
-def _nothing_to_score(skipped: list[Result]) -> str:
-    if not skipped:
-        return "Nothing was scored: `random` has no score on analogies. Add a model or a task."
-    commands = "".join(f"\n    {skip['command']}" for skip in skipped)
-    return f"Nothing was scored, for lack of data. Name its folder with --data, or run:{commands}"

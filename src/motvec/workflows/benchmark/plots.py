@@ -22,7 +22,7 @@ _LABEL_OFFSETS = [
 
 @dataclass(frozen=True)
 class Axis:
-    ticks: range  # in points
+    ticks: range  # in percent
     start: float
     end: float
 
@@ -41,11 +41,10 @@ class Axis:
 
 
 class Point(NamedTuple):
-    number: int  # of the model, in the order given
     name: str
     analogies: Result
     task: Result
-    dot: complex
+    dot: complex  # x + yj, in pixels
     label: complex
 
 
@@ -65,7 +64,6 @@ def interval_axis(table: Table) -> Axis | None:
 
 def scatters(results: Result) -> Iterator[Scatter]:
     """Analogies against each task."""
-    numbers = {model["name"]: number for number, model in enumerate(results["models"], 1)}
     xs = {name: row for name, row in Leaderboard(results, ANALOGY).rows.items() if row["answered"]}
     if len(xs) < 2:
         return
@@ -76,7 +74,7 @@ def scatters(results: Result) -> Iterator[Scatter]:
         y = Axis.around(_extent(ys[name] for name in xs), *_Y_RANGE)
         dots = [complex(x.position(xs[n]["accuracy"]), y.position(ys[n]["accuracy"])) for n in xs]
         points = [
-            Point(numbers[name], name, xs[name], ys[name], dot, label)
+            Point(name, xs[name], ys[name], dot, label)
             for name, dot, label in zip(xs, dots, _labels(dots), strict=True)
         ]
         yield Scatter(board.title, correlation, points, x, y)

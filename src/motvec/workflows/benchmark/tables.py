@@ -30,7 +30,7 @@ def percent(share: float | None) -> str:
     return MISSING if share is None else f"{100 * share:.1f}"
 
 
-def interval_text(ends: list[float] | None) -> str:
+def bounds(ends: list[float] | None) -> str:
     return f"{percent(ends[0])} to {percent(ends[1])}" if ends else MISSING
 
 

@@ -4,15 +4,7 @@ from motvec.evaluation.flue.settings import ANALOGY, RANDOM
 from motvec.workflows.benchmark import notes, paper
 from motvec.workflows.benchmark.leaderboard import Leaderboard
 from motvec.workflows.benchmark.results import MEAN, Result
-from motvec.workflows.benchmark.tables import (
-    MISSING,
-    Row,
-    Table,
-    interval_text,
-    p_value,
-    percent,
-    signed,
-)
+from motvec.workflows.benchmark.tables import MISSING, Row, Table, bounds, p_value, percent, signed
 
 _CAPTIONS = {
     ANALOGY: (2, "Analogies: accuracy on the questions that a model answers"),
@@ -23,6 +15,7 @@ _CAPTIONS = {
 }
 _SUBSETS = {"books": "Books", "dvd": "DVD", "music": "Music", MEAN: "Mean"}
 _AGAINST = "Against the best"
+_ON_STAND_IN = ", on stand-in data"
 
 
 def measured(results: Result, board: Leaderboard) -> Table:
@@ -44,7 +37,7 @@ def measured(results: Result, board: Leaderboard) -> Table:
         rows.append(_best_quoted(task, header))
     number, caption = _CAPTIONS[task]
     return Table(
-        caption=f"Table {number}. {caption}{_on_stand_in(board)}",
+        caption=f"Table {number}. {caption}{_ON_STAND_IN if stand_in else ''}",
         header=["Model", *header],
         rows=rows,
         notes=notes.task_notes(task, first, results),
@@ -57,11 +50,11 @@ def unseen(board: Leaderboard) -> Table:
     rows = []
     for name, own in board.subsets.items():
         scores = [percent(subset["unseen"]["accuracy"]) for subset in own]
-        rows.append(Row([name, *scores, interval_text(own[-1]["unseen"]["interval"])]))
+        rows.append(Row([name, *scores, bounds(own[-1]["unseen"]["interval"])]))
     left_out = [f"{subset['targets'] - subset['unseen']['targets']:,}" for subset in first]
     caption = "Table 3b. CLS without the test reviews that also stand in train"
     return Table(
-        caption=caption + _on_stand_in(board),
+        caption=caption + (_ON_STAND_IN if board.stand_in else ""),
         header=["Model", *map(_title, first), "95% interval"],
         rows=[*rows, Row(["reviews left out", *left_out, ""], is_reference=True)],
     )
@@ -94,7 +87,7 @@ def _figures(task: str, subsets: list[Result], runs: int) -> dict[str, str]:
         cells["Deviation"] = percent(last["deviation"])
     if task == "nsd":
         cells["Ensemble"] = percent(last["ensemble"])
-    cells |= {"95% interval": interval_text(last["interval"]), _AGAINST: ""}
+    cells |= {"95% interval": bounds(last["interval"]), _AGAINST: ""}
     cells["Coverage"] = percent(last["coverage"])
     return cells | ({"Of all questions": percent(last["accuracy_all"])} if task == ANALOGY else {})
 
@@ -120,7 +113,3 @@ def _best_quoted(task: str, header: list[str]) -> Row:
 def _title(subset: Result) -> str:
     name: str = subset["subset"]
     return _SUBSETS.get(name, name)
-
-
-def _on_stand_in(board: Leaderboard) -> str:
-    return ", on stand-in data" if board.stand_in else ""
