@@ -3,11 +3,13 @@ import itertools
 import json
 import time
 import uuid
+from dataclasses import replace
 
 import pytest
 
 import motvec
-from motvec.crawler.fetch.client import FetchError
+from motvec.crawler import urls
+from motvec.crawler.fetch.client import Fetcher, FetchError
 from sites import Reply, french, linked, page, redirect, stored
 
 ENGLISH = (
@@ -42,11 +44,11 @@ def test_the_report_has_a_row_for_each_host(website, crawl, out):
 def test_the_scope_can_be_widened_on_a_later_run(website, crawl, dns):
     names = ["a.test", "www.a.test", "blog.a.test", "b.test", "b.contest"]
     dns.update(dict.fromkeys(names, "127.0.0.1"))
-    site = website({"*": lambda path: page(french(uuid.uuid4()), urls)})
-    urls = [f"http://{name}:{site.server_port}/" for name in names]
+    site = website({"*": lambda path: page(french(uuid.uuid4()), homes)})
+    homes = [f"http://{name}:{site.server_port}/" for name in names]
 
     def crawled(**options):
-        return {row["host"].partition(":")[0] for row in crawl(urls[0], **options)["hosts"]}
+        return {row["host"].partition(":")[0] for row in crawl(homes[0], **options)["hosts"]}
 
     assert crawled() == set(names[:2])
     assert crawled(scope="a.test") == set(names[:3])
@@ -60,17 +62,45 @@ def test_a_seed_that_leaves_the_scope_says_where(website, crawl):
     assert other.asked == []
 
 
-def test_a_bare_domain_is_tried_as_https_and_then_as_http(crawl, monkeypatch):
-    asked = []
+@pytest.fixture
+def origins(monkeypatch):
+    """Maps an origin to what it does in turn: reach a site on loopback, or fail (None)."""
+    sites, get = {}, Fetcher.get
 
-    async def refuse(self, url, *_, **__):
-        asked.append(url)
-        raise FetchError("cannot connect")
+    async def forwarded(self, url, *arguments, **keywords):
+        origin = urls.origin_of(url)
+        turns = sites.get(origin, [None])
+        if (site := turns.pop(0) if len(turns) > 1 else turns[0]) is None:
+            raise FetchError(f"cannot connect to {origin}")
+        response = await get(self, site.url + urls.path_of(url), *arguments, **keywords)
+        return replace(response, url=url)
 
-    monkeypatch.setattr("motvec.crawler.fetch.client.Fetcher.get", refuse)
-    with pytest.raises(motvec.MotvecError, match=r"exemple\.test: robots\.txt: cannot connect"):
-        crawl("exemple.test")
-    assert asked[:2] == ["https://exemple.test/robots.txt", "http://exemple.test/robots.txt"]
+    monkeypatch.setattr(Fetcher, "get", forwarded)
+    return sites
+
+
+@pytest.mark.parametrize("origin", ["http://un.test", "https://www.un.test", "http://www.un.test"])
+def test_a_bare_domain_is_found_under_http_or_www(website, crawl, out, origins, origin):
+    origins[origin] = [website(linked("/a"))]
+    for _ in range(2):
+        assert [row["host"] for row in crawl("un.test")["hosts"]] == [origin.partition("//")[2]]
+        assert stored(out) == ["/", "/a"]
+
+
+@pytest.mark.parametrize("http_redirects", [False, True])
+def test_a_bare_domain_outlives_a_failed_connection(website, crawl, out, origins, http_redirects):
+    origins["https://un.test"] = [None, website(linked("/a"))]
+    if http_redirects:
+        origins["http://un.test"] = [website({"/": redirect("https://un.test/")})]
+    crawl("un.test")
+    assert stored(out) == ["/", "/a"]
+
+
+def test_a_dead_bare_domain_waits_for_the_next_run(website, crawl, out, origins):
+    with pytest.raises(motvec.MotvecError, match=r"\nun.test: .* connect to https://un.test$"):
+        crawl("un.test")
+    origins["https://un.test"] = [website(linked())]
+    assert crawl("un.test")["pages"] == 1
 
 
 def test_an_unknown_name_is_the_cause_given(crawl):

@@ -15,7 +15,7 @@ class LinkKind(IntEnum):
     PAGE = 0
     SITEMAP = 1
     GUESSED_SITEMAP = 2  # at the default path, if robots.txt names none
-    BARE_DOMAIN = 3  # a seed given without a scheme, which is tried as https and as http
+    BARE_DOMAIN = 3  # a seed given without a scheme, which is tried as each of `urls.variants`
 
 
 class Link(NamedTuple):

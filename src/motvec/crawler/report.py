@@ -46,6 +46,8 @@ def _rows(database: sqlite3.Connection, settings: CrawlSettings) -> Iterator[Row
     for name, in_scope, state in hosts:
         host = Host.from_json(name, state)
         left = _unfinished(database, host, settings, None if in_scope else SkipReason.OUT_OF_SCOPE)
+        if not (left or host.fetched or host.refused or host.last_error):
+            continue  # such as a variant of a bare domain
         waiting = left.pop(None, 0)
         yield {
             "host": name,

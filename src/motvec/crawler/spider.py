@@ -16,6 +16,7 @@ from motvec.crawler.storage.store import Store
 from motvec.pages.directives import directives
 
 _ROBOTS_ATTEMPTS = 5  # consecutive failures, after which a host backs off for long
+_BARE_DOMAIN_ATTEMPTS = 2  # each of them tries four URLs
 _HOST_ATTEMPTS = 8
 
 
@@ -34,15 +35,20 @@ class Spider:
         return limit is not None and self._store.pages >= limit
 
     async def step(self, host: Host, link: Link, section: Section) -> None:
-        """Make one request at most, redirects of robots.txt aside."""
+        """Fetch the link, or else one of the files of rules that must come before it."""
         crawl_delay = host.crawl_delay
         try:
-            if (rules := self._politeness.rules(link)) is None:
-                await self._fetch_rules(host, link)
+            if (rules := self._politeness.rules(link.url)) is None:
+                await self._fetch_robots(host, link)
             elif reason := rules.skip_reason(link.url):
                 self._finish(host, link, reason)
+            elif rules.tdm_rules is None:
+                await self._politeness.fetch_tdmrep(link, host)
+                host.recover()
             else:
                 await self._fetch(host, link, section)
+        except FetchError as error:
+            host.back_off(f"tdmrep.json: {error}", _ROBOTS_ATTEMPTS, self._settings.delay)
         except PrivateAddressError:
             host.refused[SkipReason.PRIVATE] += 1
             self._frontier.forget(link)  # a private page may yet link to it
@@ -51,18 +57,26 @@ class Spider:
             self._store.commit()  # a rerun must know that the host asked to wait
         self._store.commit_if_due()
 
-    async def _fetch_rules(self, host: Host, link: Link) -> None:
-        try:
-            await self._politeness.fetch_rules(link, host)
-            host.recover()
-        except FetchError as error:
-            if link.kind == LinkKind.BARE_DOMAIN and not error.status:
-                self._frontier.finish(link)
-                self._frontier.add(
-                    [Link(f"http://{link.url.split('/', 2)[2]}", trusted=link.trusted)]
-                )
-            else:
+    async def _fetch_robots(self, host: Host, link: Link) -> None:
+        """A bare domain gives way to the first of its variants that responds."""
+        is_bare = link.kind == LinkKind.BARE_DOMAIN
+        errors: list[FetchError] = []
+        for url in urls.variants(link.url) if is_bare else [link.url]:
+            try:
+                if self._politeness.rules(url) is None:
+                    await self._politeness.fetch_robots(link._replace(url=url))
+                host.recover()
+            except FetchError as error:
+                errors.append(error)
+                if not error.status:
+                    continue
                 host.back_off(f"robots.txt: {error}", _ROBOTS_ATTEMPTS, self._settings.delay)
+            if url != link.url:
+                self._frontier.forget(link)  # the variant may redirect to it
+                self._frontier.add([Link(url, trusted=link.trusted)])
+            return
+        attempts = _BARE_DOMAIN_ATTEMPTS if is_bare else _ROBOTS_ATTEMPTS
+        host.back_off(f"robots.txt: {errors[0]}", attempts, self._settings.delay)
 
     async def _fetch(self, host: Host, link: Link, section: Section) -> None:
         limit = sitemaps.MAX_BYTES if link.is_sitemap else page.MAX_BYTES
@@ -129,15 +143,12 @@ class Spider:
         if response.media_type not in TEXT:
             self._store.archive(response)
         is_index = sitemaps.is_index(content)
-        kind, depth = (
-            (LinkKind.SITEMAP, link.depth + 1) if is_index else (LinkKind.PAGE, link.depth)
-        )
+        kind, depth = LinkKind.SITEMAP if is_index else LinkKind.PAGE, link.depth + is_index
         listed = sitemaps.locations(content)
         first = islice(listed, sitemaps.MAX_URLS)
         self._follow(host, _links(response, response.url, first, kind, depth))
-        section.useless_streak = (
-            section.useless_streak + 1 if is_index else 0
-        )  # indexes of indexes may never end
+        # An index counts as useless, since indexes of indexes may never end.
+        section.useless_streak = section.useless_streak + 1 if is_index else 0
         self._frontier.save_section(section)
         return SkipReason.TOO_LARGE if any(listed) else None
 

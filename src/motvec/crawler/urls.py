@@ -65,6 +65,14 @@ def _resolve(base: str, reference: str, keep_ids: bool) -> str | None:
     return f"{url.scheme}://{host}{port}{path}{'?' if query else ''}{query}"
 
 
+def variants(url: str) -> list[str]:
+    """Where a bare domain may respond: under https and then http, without and then with www."""
+    rest, host = url.partition("://")[2], host_of(url)
+    takes_www = not host.startswith("www.") and re.search(r"\.[a-z][\w-]*$", host)  # not an IP
+    prefixes = ("", "www.") if takes_www else ("",)
+    return [f"{scheme}://{prefix}{rest}" for prefix in prefixes for scheme in ("https", "http")]
+
+
 def host_of(url: str) -> str:
     """With its port, unless that is the default one: http and https are one host."""
     return url.split("/", 3)[2]

@@ -29,6 +29,11 @@ def test_the_rules_come_first_and_the_agent_carries_the_contact(website, crawl):
         ("User-agent: *\nAllow: /\nDisallow: /prive", ["/a.php", "/a.php?b"]),
         ("User-agent: *\r\nDisallow: /a\r\nDisallow: /prive\r\nAllow: /prive/l", ["/prive/libre"]),
         ("User-agent: *\nDisallow: /\n\nUser-agent: MotVec\nDisallow: /p", ["/a.php", "/a.php?b"]),
+        ("User-agent: motvec/0.1.0 (+a@b.fr)\nDisallow: /p", ["/a.php", "/a.php?b"]),
+        (
+            "User-agent: motvec-pro/1\nDisallow: /\nUser-agent: *\nDisallow: /p",
+            ["/a.php", "/a.php?b"],
+        ),
     ],
 )
 def test_robots_txt_holds(website, crawl, out, robots, allowed):
@@ -194,13 +199,19 @@ def test_pages_reserved_from_mining_are_left_alone(website, crawl, out):
 
 
 @pytest.mark.parametrize(
-    "reply", [Reply(status=503), "[" * 5000, '[1, {"location": 2}]', redirect("/b")]
+    "reply", [Reply(status=503), "[" * 5000, '[1, {"location": 2}]', redirect(TDMREP)]
 )
 def test_a_tdmrep_that_cannot_be_had_reserves_nothing(website, crawl, out, reply):
-    site = website(linked("/a") | {TDMREP: reply, "/robots.txt": "User-agent: *\nDisallow: /b"})
+    site = website(linked("/a") | {TDMREP: reply})
     crawl(site)
     assert stored(out) == ["/", "/a"]
-    assert "/b" not in site.asked
+
+
+def test_a_tdmrep_holds_at_another_origin_and_where_robots_txt_covers_it(website, crawl, out):
+    other = website({TDMREP: json.dumps([{"location": "/a", "tdm-reservation": 1}])})
+    rules = {"/robots.txt": "User-agent: *\nDisallow: /.well", TDMREP: redirect(other.url + TDMREP)}
+    assert crawl(website(linked("/a", "/b") | rules))["refused"] == {"mining reserved": 1}
+    assert stored(out) == ["/", "/b"]
 
 
 def test_public_hosts_want_a_contact(website, crawl, caplog):

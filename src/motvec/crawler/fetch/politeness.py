@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
@@ -61,26 +60,21 @@ class Politeness:
                 host.last_response = time.time()
                 self._frontier.save_host(host)
 
-    def rules(self, link: Link) -> SiteRules | None:
-        """The rules of a link's site, if they are all known."""
-        origin = urls.origin_of(link.url)
+    def rules(self, url: str) -> SiteRules | None:
+        """The cached rules of a URL's site; None if `fetch_robots` must come first."""
+        origin = urls.origin_of(url)
         robots, tdmrep = (self._cached(origin + path) for path in (ROBOTS, TDMREP))
-        return None if robots is None or tdmrep is None else self._parse(robots, tdmrep)
+        return None if robots is None else self._parse(robots, tdmrep)
 
-    async def fetch_rules(self, link: Link, host: Host) -> None:
-        """Fetch one of the files that `rules` lacks."""
-        origin = urls.origin_of(link.url)
-        if (robots := self._cached(origin + ROBOTS)) is None:
-            await self._fetch_robots(origin, link, host)
-        else:
-            await self._fetch_tdmrep(origin, link, host, self._parse(robots))
-
-    async def _fetch_robots(self, origin: str, link: Link, host: Host) -> None:
-        body, is_private = await self._get_rules_file(origin + ROBOTS, link.trusted, lambda _: True)
+    async def fetch_robots(self, link: Link) -> None:
+        """Read a site's robots.txt, and queue its sitemaps."""
+        origin, host = urls.origin_of(link.url), self._frontier.host(urls.host_of(link.url))
+        body, is_private = await self._get_rules_file(origin + ROBOTS, link.trusted)
         self._store.save_rules_file(origin + ROBOTS, body)
         site = self._parse(body)
         files = (self._store.rules_file(f"{s}://{host.name}{ROBOTS}", 0) for s in ("http", "https"))
         host.crawl_delay = max(self._parse(file).delay for file in files if file is not None)
+        self._frontier.save_host(host)
         named = (urls.resolve(f"{origin}/", sitemap) for sitemap in site.robots.sitemaps)
         found = [(url, LinkKind.SITEMAP) for url in named if url]
         self._frontier.add(
@@ -88,25 +82,20 @@ class Politeness:
             for url, kind in found or [(origin + sitemaps.DEFAULT_PATH, LinkKind.GUESSED_SITEMAP)]
         )
 
-    async def _fetch_tdmrep(self, origin: str, link: Link, host: Host, site: SiteRules) -> None:
-        def is_allowed(url: str) -> bool:
-            return urls.origin_of(url) == origin and site.skip_reason(url) is None
-
+    async def fetch_tdmrep(self, link: Link, host: Host) -> None:
+        """An opt-out holds even if robots.txt covers its file."""
+        origin = urls.origin_of(link.url)
         try:
-            body, _ = await self._get_rules_file(origin + TDMREP, link.trusted, is_allowed)
+            body, _ = await self._get_rules_file(origin + TDMREP, link.trusted)
         except FetchError:
             if host.failures + 1 < _TDMREP_ATTEMPTS:
                 raise
             body = b""
         self._store.save_rules_file(origin + TDMREP, body)
 
-    async def _get_rules_file(
-        self, url: str, trusted: bool, is_allowed: Callable[[str], bool]
-    ) -> tuple[bytes, bool]:
+    async def _get_rules_file(self, url: str, trusted: bool) -> tuple[bytes, bool]:
         """The content, empty if there is none, and whether it came from a private address."""
         for redirects in range(MAX_REDIRECTS + 1):
-            if not is_allowed(url):
-                break
             try:
                 response = await self.get(url, MAX_BYTES, trusted=trusted)
             except PrivateAddressError:

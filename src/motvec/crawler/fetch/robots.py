@@ -1,7 +1,7 @@
 """A site's rules: robots.txt (RFC 9309) and tdmrep.json (TDMRep)."""
 
 import json
-import math
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,32 +14,35 @@ ROBOTS = "/robots.txt"
 TDMREP = "/.well-known/tdmrep.json"
 MAX_BYTES = 512 << 10  # of either file; the RFC asks for 500 KiB at least
 
+# Sites copy the whole user agent from their logs, and only its name should count.
+_VERSIONED = re.compile(rf"(?i)(user.?agent[ \t:]++{AGENT})[/ ][^\r\n]*")
+
 
 @dataclass(frozen=True)
 class SiteRules:
     robots: Protego
-    tdm_rules: list[tuple[Protego, bool]]  # a path pattern, and whether mining is reserved there
+    # A path pattern, and whether mining is reserved there. None until tdmrep.json is fetched.
+    tdm_rules: list[tuple[Protego, bool]] | None
 
     @classmethod
-    def parse(cls, robots: bytes, tdmrep: bytes = b"") -> Self:
+    def parse(cls, robots: bytes, tdmrep: bytes | None = None) -> Self:
         if len(robots) > MAX_BYTES:  # half a rule could allow what the whole one does not
             robots = robots[:MAX_BYTES].rpartition(b"\n")[0]
-        text = robots.decode("utf-8-sig", errors="replace")
-        return cls(Protego.parse(text), _tdm_rules(tdmrep))
+        text = _VERSIONED.sub(r"\1", robots.decode("utf-8-sig", errors="replace"))
+        return cls(Protego.parse(text), None if tdmrep is None else _tdm_rules(tdmrep))
 
     def skip_reason(self, url: str) -> SkipReason | None:
         if not self.robots.can_fetch(url, AGENT):
             return SkipReason.ROBOTS
         # Unlike in robots.txt, the first match decides.
-        for pattern, is_reserved in self.tdm_rules:
+        for pattern, is_reserved in self.tdm_rules or ():
             if not pattern.can_fetch(url, AGENT):
                 return SkipReason.RESERVED if is_reserved else None
         return None
 
     @property
     def delay(self) -> float:
-        delay = self.robots.crawl_delay(AGENT) or 0.0
-        return delay if math.isfinite(delay) else 0.0
+        return self.robots.crawl_delay(AGENT) or 0.0
 
 
 def _tdm_rules(file: bytes) -> list[tuple[Protego, bool]]:

@@ -124,6 +124,7 @@ class Frontier:
 
     def forget(self, link: Link) -> None:
         """Unlike a finished link, it can be added again."""
+        self._recent.pop(link.url, None)
         self._run("DELETE FROM urls WHERE key = ?", (fingerprint(link.url),))
 
     def section(self, key: int) -> Section:
