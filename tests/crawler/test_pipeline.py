@@ -284,3 +284,9 @@ def test_a_relative_link_that_deepens_for_ever_is_no_trap(website, crawl, out):
     summary = crawl(website({"*": lambda path: page(french(path), ["suite/"])}))
     assert stored(out)[-1] == "/suite/suite/suite/"
     assert summary["refused"] == {"trap": 1}
+
+
+def test_escapes_are_requested_as_written(website, crawl, out):
+    moved = {"/vieux": redirect("/\xe9t\xe9"), "/%E9t%E9": page(french(1))}  # sent as Latin-1
+    crawl(website(linked("/l%27an", "/a%2Fb?q=%2F", "/vieux") | moved))
+    assert stored(out) == ["/", "/%E9t%E9", "/a%2Fb?q=%2F", "/l%27an"]

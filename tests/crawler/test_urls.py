@@ -15,6 +15,12 @@ BASE = "https://un.fr/dossier/page.html?x=a/b"
         ("?p=2", "https://un.fr/dossier/page.html?p=2"),
         (" ../été 1.html#a\n", "https://un.fr/%C3%A9t%C3%A9%201.html"),
         ("/%c3%a9t%c3%a9%201.html", "https://un.fr/%C3%A9t%C3%A9%201.html"),
+        (
+            "l%27%c3%a9t%C3%A9/a%2fb?q=%2F%27",
+            "https://un.fr/dossier/l%27%C3%A9t%C3%A9/a%2Fb?q=%2F%27",
+        ),
+        ("/l'an?q=/&r=%2527&s=100%", "https://un.fr/l'an?q=/&r=%2527&s=100%25"),
+        ("/\udce9t%E9", "https://un.fr/%E9t%E9"),
         ("//Deux.FR:443/a/./b/../%7Ec", "https://deux.fr/a/~c"),
         ("http://moi:secret@deux.fr:8080", "http://deux.fr:8080/"),
         ("http://[::1]:81/a", "http://[::1]:81/a"),
@@ -36,12 +42,19 @@ def test_what_is_no_web_address(reference):
     assert urls.resolve(BASE, reference) is None
 
 
-@given(st.lists(st.sampled_from([*"/?#@:[]%.\\ \r\n\0é\udc80", "http://", "..", "a", "%0a", "1"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"/?#@:[]%.\\ \r\n\0é\udc80", "http://", "..", "a", "%0a", "%2f", "25", "1"]
+        )
+    )
+)
 def test_any_link_gives_a_clean_address_or_none(parts):
     if url := urls.resolve(BASE, "".join(parts)):
         assert url.isascii()
         assert url.isprintable()
         assert " " not in url
+        assert urls.resolve(url, "#haut") == url
         assert urls.origin_of(url) + urls.path_of(url) == url
 
 

@@ -13,6 +13,10 @@ MAX_SEGMENTS = 20
 MAX_REPEATS = 3  # of one name in a path: wrong relative links give /a/b/a/b/a/b/...
 
 _HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*|[\da-f:.]+", re.ASCII)
+_RAW_BYTE = re.compile("[\udc80-\udcff]")  # of a header that is not UTF-8
+# By RFC 3986, %2F is not /. yarl would decode such escapes, so they go through it escaped twice.
+_RESERVED = re.compile(r"%(2[13-9A-CF]|3[ABDF]|40|5[BD])", re.IGNORECASE)
+_ESCAPED_TWICE = re.compile(r"%25([0-9A-F]{2})", re.IGNORECASE)
 _PATH_SESSION = re.compile(r";\w*sess\w*=[^/?]*|/\((?:[A-Z]\([\w-]+\))+\)", re.IGNORECASE)
 # Short names such as sid also number articles, so their value must look like a token.
 _TRACKING = re.compile(
@@ -50,6 +54,8 @@ def resolve(base: str, reference: str, *, keep_ids: bool = False) -> str | None:
 @lru_cache(1 << 15)
 def _resolve(base: str, reference: str, keep_ids: bool) -> str | None:
     try:
+        reference = _RAW_BYTE.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", reference)
+        base, reference = (_RESERVED.sub(r"%25\1", part) for part in (base, reference))
         url = URL(base, encoded=True).join(URL(reference))
         name = (url.raw_host or "").removesuffix(".")
         if url.scheme not in ("http", "https") or len(name) > 253 or not _HOST.fullmatch(name):
@@ -62,7 +68,8 @@ def _resolve(base: str, reference: str, keep_ids: bool) -> str | None:
     if not keep_ids:
         path = _PATH_SESSION.sub("", path) or "/"
         query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
-    return f"{url.scheme}://{host}{port}{path}{'?' if query else ''}{query}"
+    target = _ESCAPED_TWICE.sub(lambda m: f"%{m[1].upper()}", f"{path}?{query}" if query else path)
+    return f"{url.scheme}://{host}{port}{target}"
 
 
 def variants(url: str) -> list[str]:
