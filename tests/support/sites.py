@@ -49,8 +49,10 @@ class Site(ThreadingHTTPServer):
     The route "*" is a function of any other path.
     """
 
-    def __init__(self, routes, address="127.0.0.1", name=None):
+    def __init__(self, routes, address="127.0.0.1", name=None, tls=None):
         super().__init__((address, 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.routes, self.log = routes, []
         self.host = f"{name or address}:{self.server_port}"
         self.url = f"http://{self.host}"

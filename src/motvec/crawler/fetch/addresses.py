@@ -4,6 +4,7 @@ Names, redirects and odd spellings of an address all end in a socket, so that is
 where DNS rebinding cannot undo the check.
 """
 
+import asyncio
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
@@ -31,9 +32,22 @@ def is_public(address: str) -> bool:
 
 def is_private_host(host: str) -> bool:
     """Whether a host, with or without its port, is private whatever the DNS says."""
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    name = _without_port(host)
     is_literal = ":" in name or name.replace(".", "").isdigit()
     return not is_public(name) if is_literal else f".{name}".endswith(".localhost")
+
+
+async def resolves_to_private(host: str) -> bool:
+    """A name that cannot be resolved here is left to the proxy, as is usual behind one."""
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(_without_port(host), None)
+    except (OSError, UnicodeError):
+        return is_private_host(host)
+    return not all(is_public(address[0]) for *_, address in found)
+
+
+def _without_port(host: str) -> str:
+    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
 
 
 def open_socket(target: tuple[Any, ...], *, public: bool) -> socket.socket:

@@ -1,19 +1,24 @@
 """One HTTP request and its response, within limits of size and time."""
 
 import os
+import re
 from datetime import UTC, datetime
 from functools import partial
+from typing import Any
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
 from motvec.crawler import urls
-from motvec.crawler.fetch.addresses import AddressMismatchError, open_socket
+from motvec.crawler.fetch.addresses import AddressMismatchError, open_socket, resolves_to_private
 from motvec.crawler.records import HTML, TEXT, Response
 from motvec.crawler.settings import CrawlSettings
 from motvec.files.http import retry_after
 
+_MAX_HEADERS = 500
 _MAX_HEADER_BYTES = 1 << 16
+_CONTENT_LENGTH = re.compile(rb"(?i)\ncontent-length:[ \t]*")
 
 
 class PrivateAddressError(Exception):
@@ -21,7 +26,7 @@ class PrivateAddressError(Exception):
 
 
 class FetchError(Exception):
-    """A failure worth retrying: HTTP 429 or 5xx, or no response, for which `status` is 0."""
+    """A failure worth retrying: HTTP 407, 429 or 5xx, or no response (`status` is then 0)."""
 
     def __init__(self, cause: str, status: int = 0, retry_after: float = 0) -> None:
         super().__init__(cause)
@@ -30,23 +35,29 @@ class FetchError(Exception):
 
 
 class Fetcher:
-    """Keeps separate connection pools for public and for private IP addresses."""
+    """Keeps separate connection pools for public addresses, private ones and proxies."""
 
     def __init__(self, settings: CrawlSettings) -> None:
         self._timeout = settings.timeout
-        self._public, self._private = (_session(settings, public) for public in (True, False))
+        self._public = _session(settings, partial(open_socket, public=True))
+        self._private = _session(settings, partial(open_socket, public=False))
+        self._proxied, self._proxies = _session(settings, None), getproxies()
         self._private_hosts: set[str] = set()
 
     async def aclose(self) -> None:
-        await self._public.close()
-        await self._private.close()
+        for session in (self._public, self._private, self._proxied):
+            await session.close()
 
     async def get(self, url: str, limit: int, *, trusted: bool, text_only: bool) -> Response:
         """Only a `trusted` URL may be private. Redirects are not followed."""
         host = urls.host_of(url)
-        is_private = trusted and host in self._private_hosts
+        if proxy := self._proxy_for(url):  # the socket is the proxy's, so check the name instead
+            if (is_private := await resolves_to_private(host)) and not trusted:
+                raise PrivateAddressError
+        else:
+            is_private = trusted and host in self._private_hosts
         try:
-            return await self._get(url, limit, is_private, text_only)
+            return await self._get(url, proxy, limit, is_private, text_only)
         except (aiohttp.ClientError, TimeoutError, UnicodeError) as error:
             if is_private or not isinstance(getattr(error, "os_error", None), AddressMismatchError):
                 raise FetchError(self._cause(error)) from error
@@ -55,10 +66,20 @@ class Fetcher:
         self._private_hosts.add(host)
         return await self.get(url, limit, trusted=True, text_only=text_only)
 
-    async def _get(self, url: str, limit: int, is_private: bool, text_only: bool) -> Response:
-        session, date = self._private if is_private else self._public, datetime.now(UTC)
-        async with session.get(URL(url, encoded=True), allow_redirects=False) as response:
-            if (status := response.status) == 429 or status >= 500:
+    def _proxy_for(self, url: str) -> str | None:
+        """aiohttp's `trust_env` would also send the passwords of ~/.netrc."""
+        proxy = self._proxies.get(url.partition(":")[0])
+        if not proxy or proxy_bypass(urls.host_of(url)):
+            return None
+        return proxy if "://" in proxy else f"http://{proxy}"
+
+    async def _get(
+        self, url: str, proxy: str | None, limit: int, is_private: bool, text_only: bool
+    ) -> Response:
+        session = self._proxied if proxy else self._private if is_private else self._public
+        target, date = URL(url, encoded=True), datetime.now(UTC)
+        async with session.get(target, proxy=proxy, allow_redirects=False) as response:
+            if (status := response.status) in (407, 429) or status >= 500:
                 wait = retry_after(response.headers.get("Retry-After"))
                 raise FetchError(f"HTTP {status}", status, wait)
             content_type = response.headers.get("Content-Type") or HTML[0]
@@ -86,6 +107,12 @@ class Fetcher:
     def _cause(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
             return f"no complete response in {self._timeout:g} s"
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            return f"the proxy answered {error.status}"
+        if isinstance(error, aiohttp.ClientProxyConnectionError):
+            return "cannot connect to the proxy"
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            return f"bad certificate ({getattr(error.certificate_error, 'verify_message', '')})"
         if isinstance(error, aiohttp.ClientConnectorDNSError | UnicodeError):
             return "the host's name is unknown"
         if isinstance(error, aiohttp.ClientSSLError):
@@ -96,11 +123,11 @@ class Fetcher:
         return "the response is cut short or is not HTTP"
 
 
-def _session(settings: CrawlSettings, public: bool) -> aiohttp.ClientSession:
+def _session(
+    settings: CrawlSettings, socket_factory: aiohttp.SocketFactoryType | None
+) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(
-        limit=0,
-        resolver=aiohttp.ThreadedResolver(),
-        socket_factory=partial(open_socket, public=public),
+        limit=0, resolver=aiohttp.ThreadedResolver(), socket_factory=socket_factory
     )
     return aiohttp.ClientSession(
         connector=connector,
@@ -113,8 +140,10 @@ def _session(settings: CrawlSettings, public: bool) -> aiohttp.ClientSession:
         timeout=aiohttp.ClientTimeout(total=settings.timeout),
         auto_decompress=False,
         cookie_jar=aiohttp.DummyCookieJar(),
+        max_headers=_MAX_HEADERS,
         max_line_size=_MAX_HEADER_BYTES,
         max_field_size=_MAX_HEADER_BYTES,
+        request_class=_LenientRequest,
         middlewares=[_no_retry],
     )
 
@@ -129,3 +158,21 @@ async def _no_retry(
         raise
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
         raise FetchError("the connection was dropped") from error
+
+
+class _LenientRequest(aiohttp.ClientRequest):
+    """Browsers accept a repeated Content-Length. aiohttp's parser does not, and has no option."""
+
+    async def send(self, conn: Any) -> aiohttp.ClientResponse:
+        protocol = conn.protocol
+
+        def first_bytes(data: bytes) -> None:
+            del protocol.data_received
+            head, blank, body = data.partition(b"\r\n\r\n")
+            head, lengths = _CONTENT_LENGTH.subn(b"\nContent-Length: ", head)
+            if lengths > 1:
+                data = b"\r\n".join(dict.fromkeys(head.split(b"\r\n"))) + blank + body
+            protocol.data_received(data)
+
+        protocol.data_received = first_bytes
+        return await super().send(conn)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from motvec.crawler import urls
 from motvec.crawler.records import HTML, Response, SkipReason
-from motvec.files.deflate import GZIP_MAGIC, ZlibError, inflate_bytes
+from motvec.files.deflate import GZIP_MAGIC, RAW, ZLIB, ZlibError, inflate_bytes
 from motvec.pages.links import Links, read_links
 from motvec.pages.parsing import parse
 from motvec.pages.text import decode
@@ -46,15 +46,16 @@ def read_content(response: Response, limit: int) -> bytes | SkipReason:
 
 def decompress(response: Response, limit: int) -> bytes | None:
     """The body, of which `limit` bytes at most are inflated; None if that cannot be done."""
-    content = response.body
-    for _ in range(2):  # a sitemap.xml.gz may be compressed again for sending
-        if content.startswith(GZIP_MAGIC):
-            try:
+    content, encoding = response.body, response.headers.get("Content-Encoding", "").lower()
+    try:
+        if encoding == "deflate":  # not asked for; servers send it with zlib's header or without
+            content = inflate_bytes(content, limit, ZLIB if content.startswith(b"x") else RAW)
+        for _ in range(2):  # a sitemap.xml.gz may be compressed again for sending
+            if content.startswith(GZIP_MAGIC):
                 content = inflate_bytes(content, limit)
-            except ZlibError:
-                return None
-    is_unasked = response.headers.get("Content-Encoding", "").lower() in ("br", "deflate", "zstd")
-    return None if is_unasked else content
+    except (ZlibError, EOFError):
+        return None
+    return None if encoding in ("br", "zstd") else content
 
 
 def redirect_target(response: Response) -> str | None:

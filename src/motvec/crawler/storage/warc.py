@@ -21,6 +21,7 @@ from motvec.version import __version__
 
 _OPEN = ".open"  # the suffix of the file being written
 _LEVEL = 4  # of gzip; warcio's own is 9, with a slower zlib
+_PROXY_PASSWORD = "Proxy-Authorization"
 _BUILDER = RecordBuilder("1.1")
 
 
@@ -115,7 +116,7 @@ def _warcinfo(name: str, settings: CrawlSettings) -> ArcWarcRecord:
 
 def _exchange(response: Response) -> list[ArcWarcRecord]:
     """The request and the response."""
-    sent = [(name.encode(), value.encode()) for name, value in response.request_headers]
+    sent = [(k.encode(), v.encode()) for k, v in response.request_headers if k != _PROXY_PASSWORD]
     # aiohttp has joined the chunks, so their header no longer holds.
     received = [
         (b"X-Crawler-" + name if name.lower() == b"transfer-encoding" else name, value)
