@@ -8,12 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from motvec.files.paths import AnyPath
 from motvec.training import refining
+from motvec.training.epochs import run_epochs
 from motvec.training.glove.model import Glove
 from motvec.training.ids.encoding import Encoded
 from motvec.training.memory import counting_bytes, require_room
 from motvec.training.presets import Overrides, parse_options, settings_for
 from motvec.training.runs import Recipe, Resources, Run, make_model
-from motvec.training.schedule import run_epochs
 from motvec.training.settings import TrainingOptions
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary

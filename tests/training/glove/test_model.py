@@ -8,10 +8,10 @@ import motvec
 import topics
 from motvec.errors import MotvecError
 from motvec.training.checkpoints import Checkpoints
+from motvec.training.epochs import run_epochs
 from motvec.training.glove import cooccurrence, model
 from motvec.training.glove.model import Glove, training_bytes, weighting_for
 from motvec.training.ids.encoding import encode
-from motvec.training.schedule import run_epochs
 from motvec.training.settings import TrainingSettings
 from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary

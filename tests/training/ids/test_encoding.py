@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import motvec
 import topics
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
-from motvec.training.ids import numbering
+from motvec.training.ids import block_encoder
 from motvec.training.ids.encoding import MAX_SPAN_IDS, encode, rewrite
 from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK
 from motvec.training.sources import open_training_text
@@ -30,7 +30,7 @@ def encoded():
 @pytest.mark.parametrize("tokenizer", [Tokenizer(), Tokenizer(lowercase=False), WHITESPACE])
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
 def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
-    number = numbering.Numbering(tokenizer)
+    number = block_encoder.Numbering(tokenizer)
     ids = [number.settle(number.glance(block.encode())) for block in blocks]
     spellings = number.words.spellings(0).split(b"\n")
     for block, found in zip(blocks, ids, strict=True):
@@ -39,8 +39,8 @@ def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
 
 
 def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
-    monkeypatch.setattr(numbering, "TABLE_BYTES", 100_000)
-    number = numbering.Numbering(Tokenizer())
+    monkeypatch.setattr(block_encoder, "TABLE_BYTES", 100_000)
+    number = block_encoder.Numbering(Tokenizer())
     block = " ".join(f"L'objet{n}," for n in range(80_000))
     expected = np.column_stack([np.full(80_000, FIRST_WORD), np.arange(80_000) + FIRST_WORD + 1])
     for _ in range(3):

@@ -5,7 +5,7 @@ import pytest
 
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.training import sources
-from motvec.training.ids import encoding, numbering, segments
+from motvec.training.ids import block_encoder, encoding, segments
 from motvec.training.ids.encoding import encode, rewrite
 from motvec.training.ids.interning import FIRST_WORD, RARE
 
@@ -38,7 +38,7 @@ def test_segments_give_what_one_table_does(tmp_path, monkeypatch, tokenizer, lim
     with encoding_of(tmp_path / "whole", tokenizer) as whole:
         expected = contents(whole)
     sizes, add = [], segments.Segments.add
-    monkeypatch.setattr(numbering, limit, value)
+    monkeypatch.setattr(block_encoder, limit, value)
     monkeypatch.setattr(segments.Segments, "add", lambda *a: sizes.append(len(a[3])) or add(*a))
     with encoding_of(tmp_path / "spilled", tokenizer, threads) as spilled:
         assert contents(spilled) == expected
@@ -49,7 +49,7 @@ def test_segments_give_what_one_table_does(tmp_path, monkeypatch, tokenizer, lim
 
 @pytest.mark.parametrize(("spare", "floor"), [(0, 3), (-1, 4)])
 def test_the_rarest_words_share_an_id_and_are_counted(tmp_path, monkeypatch, caplog, spare, floor):
-    monkeypatch.setattr(numbering, "TABLE_ENTRIES", 300)
+    monkeypatch.setattr(block_encoder, "TABLE_ENTRIES", 300)
     limit = sum(count >= 3 for count in COUNTS.values()) + spare
     monkeypatch.setattr(segments, "MAX_DISTINCT_WORDS", limit)
     kept = {word: count for word, count in COUNTS.items() if count >= floor}
@@ -73,7 +73,7 @@ def test_the_rarest_words_share_an_id_and_are_counted(tmp_path, monkeypatch, cap
 
 
 def test_what_a_killed_run_left_is_written_over(tmp_path, monkeypatch):
-    monkeypatch.setattr(numbering, "TABLE_ENTRIES", 300)
+    monkeypatch.setattr(block_encoder, "TABLE_ENTRIES", 300)
     with encoding_of(tmp_path) as text:
         expected = contents(text)
     (tmp_path / "segments").mkdir()

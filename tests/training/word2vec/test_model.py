@@ -9,7 +9,7 @@ from motvec.training.jit import simd
 from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Tables, Vocabulary
 from motvec.training.word2vec.examples import BLOCK, STRIDE, draw_examples
-from motvec.training.word2vec.layers import TICK, merge, merge_schedule
+from motvec.training.word2vec.local_copies import TICK, merge, merge_schedule
 from motvec.training.word2vec.model import Network
 from motvec.vectors.ngrams import BUCKETS, buckets_of
 

@@ -20,12 +20,12 @@ from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.text.phrases import phrases_in
 from motvec.training.adapt.merging import Rows, merged
 from motvec.training.adapt.movement import most_moved
+from motvec.training.epochs import run_epochs
 from motvec.training.ids.encoding import Encoded
 from motvec.training.ids.interning import FIRST_WORD
 from motvec.training.memory import needed_bytes, require_bytes
 from motvec.training.presets import Overrides, parse_options, scaled_epochs
 from motvec.training.runs import Recipe, Resources, Run, make_model
-from motvec.training.schedule import run_epochs
 from motvec.training.settings import TrainingOptions, TrainingSettings
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary

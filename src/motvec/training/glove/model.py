@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.training.checkpoints import Tally
+from motvec.training.epochs import Job
 from motvec.training.glove.cooccurrence import Cooccurrences, count_cooccurrences, stripes_for
 from motvec.training.glove.kernel import (
     BIAS,
@@ -19,7 +20,6 @@ from motvec.training.glove.kernel import (
 from motvec.training.ids.encoding import Encoded
 from motvec.training.jit.allocation import allocate, row_bytes
 from motvec.training.jit.simd import LANES, as_rows
-from motvec.training.schedule import Job
 from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Floats, slices

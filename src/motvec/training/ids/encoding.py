@@ -25,6 +25,7 @@ from xxhash import xxh3_128
 from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
+from motvec.training.ids.block_encoder import Numbering, is_full
 from motvec.training.ids.interning import (
     FIRST_WORD,
     LINE_BREAK,
@@ -34,9 +35,8 @@ from motvec.training.ids.interning import (
     Ids,
     with_room,
 )
-from motvec.training.ids.numbering import Numbering, is_full
 from motvec.training.ids.segments import Renumbering, Segments
-from motvec.training.ids.spellings import Spellings
+from motvec.training.ids.word_list import Spellings
 from motvec.training.jit.compiling import compiled
 from motvec.training.sources import TrainingText
 from motvec.workers.pool import Pool, thread_pool

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.training.ids.block_encoder import MAX_TOKEN_BYTES
 from motvec.training.ids.interning import FIRST_WORD, RARE, Ids, Interner
-from motvec.training.ids.numbering import MAX_TOKEN_BYTES
-from motvec.training.ids.spellings import Spellings
+from motvec.training.ids.word_list import Spellings
 
 MAX_DISTINCT_WORDS = 10_000_000  # that keep an id of their own
 

@@ -12,7 +12,7 @@ from motvec.training.ids.interning import Ids
 from motvec.training.jit.compiling import compiled
 from motvec.training.jit.simd import Row, Value, between, traced
 from motvec.training.word2vec.examples import AHEAD, BLOCK, context_of
-from motvec.training.word2vec.steps import Hidden, Lesson, begin, predict
+from motvec.training.word2vec.negative_sampling import Hidden, Lesson, begin, predict
 
 
 class _Run(NamedTuple):

@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.training.checkpoints import Tally
+from motvec.training.epochs import Job
 from motvec.training.ids.encoding import Encoded
 from motvec.training.ids.interning import Ids
 from motvec.training.jit.allocation import allocate
 from motvec.training.jit.simd import LANES, as_rows
-from motvec.training.schedule import Job
 from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary, noise_shares
 from motvec.training.word2vec.cbow import train_cbow
 from motvec.training.word2vec.examples import BLOCK, Examples, draw_examples
-from motvec.training.word2vec.layers import Layer, merge, merge_schedule, pass_over, redirect
+from motvec.training.word2vec.local_copies import Layer, merge, merge_schedule, pass_over, redirect
+from motvec.training.word2vec.negative_sampling import Desk, Lesson
 from motvec.training.word2vec.positional import HEAVIEST, train_positional
 from motvec.training.word2vec.skipgram import train_skipgram
-from motvec.training.word2vec.steps import Desk, Lesson
 from motvec.training.word2vec.subwords import NO_PIECES, Pieces, compose_all, cut_into_pieces
 from motvec.vectors.contents import Floats, slices
 from motvec.vectors.ngrams import BUCKETS, Ngrams

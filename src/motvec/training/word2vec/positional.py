@@ -10,8 +10,8 @@ from typing import Any
 from motvec.training.jit.compiling import compiled
 from motvec.training.jit.simd import Row, Value, between, traced
 from motvec.training.word2vec.examples import AHEAD, BLOCK, context_of
-from motvec.training.word2vec.layers import merge_due
-from motvec.training.word2vec.steps import Hidden, Lesson, begin, predict
+from motvec.training.word2vec.local_copies import merge_due
+from motvec.training.word2vec.negative_sampling import Hidden, Lesson, begin, predict
 
 # Weights are used for every word, so they learn from one word a block, and slowly.
 _WEIGHTS_PACE = 0.3

@@ -2,7 +2,7 @@
 
 from motvec.training.jit.compiling import compiled
 from motvec.training.word2vec.examples import context_of
-from motvec.training.word2vec.steps import Hidden, Lesson, begin, predict
+from motvec.training.word2vec.negative_sampling import Hidden, Lesson, begin, predict
 
 
 @compiled

@@ -8,7 +8,7 @@ from motvec.training.ids.interning import Ids
 from motvec.training.jit.compiling import inlined
 from motvec.training.jit.simd import Matrix, Value, traced
 from motvec.training.word2vec.examples import AHEAD, STRIDE, Examples
-from motvec.training.word2vec.layers import Layer, merge_due, pass_over
+from motvec.training.word2vec.local_copies import Layer, merge_due, pass_over
 from motvec.vectors.contents import Floats
 
 # A score beyond this teaches nothing, which keeps a run of one repeated word from blowing up its
