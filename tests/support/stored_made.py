@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import motvec
 import topics
-from motvec.training.word2vec.model import Network
+from motvec.training.word2vec.model import Word2Vec
 from sites import Site, page
 
 URL = "http://village.test/"
@@ -51,14 +51,14 @@ def answers(vectors):
 
 
 def _interrupted(corpus, folder):
-    jobs, real = count(), Network.work
+    jobs, real = count(), Word2Vec.train_job
 
-    def work(self, job):
+    def train_job(self, job):
         if next(jobs) == 20:
             raise KeyboardInterrupt
         return real(self, job)
 
-    with patch.object(Network, "work", work), suppress(KeyboardInterrupt):
+    with patch.object(Word2Vec, "train_job", train_job), suppress(KeyboardInterrupt):
         motvec.train(corpus, folder, algorithm="cbow", checkpoint_every=0, **TRAINING)
 
 

@@ -14,7 +14,7 @@ import motvec
 import topics
 from motvec.training import checkpoints
 from motvec.training.glove.model import Glove
-from motvec.training.word2vec.model import Network
+from motvec.training.word2vec.model import Word2Vec
 
 LINES = topics.sentences(600)
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
@@ -23,15 +23,15 @@ SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
 def stop_after(monkeypatch, jobs):
     """Ctrl-C comes after this many jobs. Gives the list of those that were started."""
     started = []
-    for learner in (Network, Glove):
+    for model in (Word2Vec, Glove):
 
-        def work(self, job, real=learner.work):
+        def train_job(self, job, real=model.train_job):
             started.append(job)
             if len(started) > jobs:
                 raise KeyboardInterrupt
             return real(self, job)
 
-        monkeypatch.setattr(learner, "work", work)
+        monkeypatch.setattr(model, "train_job", train_job)
     return started
 
 
@@ -91,11 +91,13 @@ def test_another_runs_checkpoint_is_not_used(stopped, caplog, lines, options, di
 
 
 def test_divergence_keeps_the_last_good_checkpoint_for_a_lower_rate(stopped, monkeypatch, caplog):
-    good, work = (stopped / "checkpoint.zip").read_bytes(), Network.work
+    good, train_job = (stopped / "checkpoint.zip").read_bytes(), Word2Vec.train_job
     options = SMALL | {"algorithm": "cbow", "checkpoint_every": 0}
     with monkeypatch.context() as patch:
         patch.setattr(
-            Network, "work", lambda self, job: work(self, job._replace(rates=(50.0, 50.0)))
+            Word2Vec,
+            "train_job",
+            lambda self, job: train_job(self, job._replace(rates=(50.0, 50.0))),
         )
         with pytest.raises(motvec.MotvecError, match=r"diverged in epoch 2.*last good checkpoint"):
             motvec.train(LINES, stopped, **options)

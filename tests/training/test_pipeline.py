@@ -22,7 +22,7 @@ def jobs(monkeypatch):
 
     def spy(ids, *rest):
         examples = draw(ids, *rest)
-        seen.append((threading.get_ident(), examples.words[: examples.places].copy()))
+        seen.append((threading.get_ident(), examples.words[: examples.length].copy()))
         return examples
 
     draw = model.draw_examples

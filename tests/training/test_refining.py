@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from motvec.training.refining import blend_layers, fit_ngrams
-from motvec.training.word2vec.subwords import cut_into_pieces
+from motvec.training.refining import fit_ngrams, merge_layers
+from motvec.training.word2vec.subwords import build_subwords
 from motvec.vectors.contents import unit
 
 
 def test_ngrams_that_stand_in_the_same_words_share_a_row():
-    pieces, bucket_rows = cut_into_pieces(["chat", "chats", "été"], 3, 3)
+    subwords, bucket_rows = build_subwords(["chat", "chats", "été"], 3, 3)
     # <ch, cha and hat are shared; at> is chat's alone, and ats and ts> are chats's.
-    assert pieces.starts.tolist() == [0, 2, 4, 5]
-    assert pieces.rows.tolist() == [0, 3, 1, 3, 2]
-    assert pieces.shares == pytest.approx([2 / 5, 3 / 5, 3 / 6, 3 / 6, 1])
+    assert subwords.starts.tolist() == [0, 2, 4, 5]
+    assert subwords.rows.tolist() == [0, 3, 1, 3, 2]
+    assert subwords.weights == pytest.approx([2 / 5, 3 / 5, 3 / 6, 3 / 6, 1])
     assert np.bincount(bucket_rows[bucket_rows >= 0]).tolist() == [1, 2, 3, 3]
 
 
@@ -32,5 +32,5 @@ def test_blended_layers_keep_the_cosines_of_both_side_by_side():
     counts = np.r_[[10**9] * 25, [300] * 25]
     own, other = (unit(layer - layer.mean(axis=0)) for layer in (inputs, outputs))
     wanted = unit(np.hstack([own + np.where(counts == 300, 0.25, 0)[:, None] * other, other]))
-    blend_layers(inputs, outputs, counts)
+    merge_layers(inputs, outputs, counts)
     np.testing.assert_allclose(inputs @ inputs.T, wanted @ wanted.T, atol=1e-4)

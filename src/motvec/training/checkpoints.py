@@ -1,4 +1,4 @@
-"""The state of a run in one file, from which the same command goes on. See docs/formats.md."""
+"""A run's weights and progress in one zip file, to resume from. See docs/formats.md."""
 
 import json
 import logging
@@ -19,23 +19,23 @@ CHECKPOINT = "checkpoint.zip"
 VERSION = 1
 
 _STATE = "state.json"
-_LEAST_SECONDS = 5
-_PRECIOUS_SECONDS = 300  # of training, which another run may not throw away unasked
-_WORK_PER_WRITE = 50  # so that checkpoints take about 2% of the time
+_MIN_INTERVAL = 5  # seconds
+_PROTECTED_SECONDS = 300  # a checkpoint of a longer run is replaced only with --overwrite
+_INTERVAL_PER_WRITE = 50  # so that checkpoints take about 2% of the time
 _BYTES_PER_SECOND = 300e6  # a guess, until one has been written
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tally:
+class LossStats:
     done: int = 0  # words read that are in the vocabulary, or GloVe's pairs
     predictions: int = 0
     loss: float = 0.0  # summed over the predictions
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "LossStats") -> "LossStats":
         done, predictions = self.done + other.done, self.predictions + other.predictions
-        return Tally(done, predictions, self.loss + other.loss)
+        return LossStats(done, predictions, self.loss + other.loss)
 
     @property
     def mean_loss(self) -> float:
@@ -43,21 +43,21 @@ class Tally:
 
 
 @dataclass
-class State:
-    epochs: list[Tally] = field(default_factory=list)  # those that are finished
-    parts: int = 0  # that are done, of the next one
-    tally: Tally = Tally()  # of those parts
+class TrainingState:
+    epochs: list[LossStats] = field(default_factory=list)  # the finished ones
+    parts: int = 0  # finished, in the current epoch
+    stats: LossStats = LossStats()  # of those parts
 
 
 class Checkpoints:
-    """Without a folder, nothing is kept. `run` tells this run from others, as JSON."""
+    """Saves nothing without a folder. `run` is JSON that identifies the settings and the text."""
 
     def __init__(
         self, folder: Path | None, run: dict[str, Any], every: float | None, overwrite: bool
     ) -> None:
         self._path = folder / CHECKPOINT if folder else None
         self._run, self._every, self._overwrite = run, every, overwrite
-        self._is_ours = False
+        self._can_resume = False
         self._start = self._due = float("inf")
         self._write_seconds = 0.0
 
@@ -67,11 +67,11 @@ class Checkpoints:
 
     @property
     def advice(self) -> str:
-        """What to add to the news that training has diverged."""
-        kept = f" It will go on from the last good checkpoint, unless you delete {self._path}."
-        return kept if self._is_ours else ""
+        """A sentence to add to the error when training diverges."""
+        advice = f" It will go on from the last good checkpoint, unless you delete {self._path}."
+        return advice if self._can_resume else ""
 
-    def restore(self, weights: dict[str, Floats]) -> State | None:
+    def restore(self, weights: dict[str, Floats]) -> TrainingState | None:
         """Fill the weights from this run's checkpoint, if there is one, and start the clock."""
         if self._path is None:
             return None
@@ -85,48 +85,53 @@ class Checkpoints:
         self.postpone()
         return state
 
-    def save(self, weights: dict[str, Floats], state: State) -> None:
+    def save(self, weights: dict[str, Floats], state: TrainingState) -> None:
         assert self._path
         now = time.monotonic()
-        head = {"format": "motvec-checkpoint", "version": VERSION, "run": self._run}
-        head |= {"seconds": round(now - self._start), **asdict(state)}
+        header = {"format": "motvec-checkpoint", "version": VERSION, "run": self._run}
+        header |= {"seconds": round(now - self._start), **asdict(state)}
+        header["tally"] = header.pop("stats")  # its name in the stored format
         try:
             with atomic_write(self._path) as file, ZipFile(file, "w") as archive:
-                archive.writestr(_STATE, json.dumps(head))
+                archive.writestr(_STATE, json.dumps(header))
                 for name, matrix in weights.items():
                     with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                         write_array(member, matrix)
-            self._is_ours, self._write_seconds = True, time.monotonic() - now
-        except OSError as error:  # there is time yet to make room for the model
+            self._can_resume, self._write_seconds = True, time.monotonic() - now
+        except OSError as error:  # the user may still free some space before the model is saved
             log.warning("Training goes on, but no checkpoint could be written: %s.", error.strerror)
         self.postpone()
 
     def postpone(self) -> None:
-        usual = max(_LEAST_SECONDS, _WORK_PER_WRITE * self._write_seconds)
+        usual = max(_MIN_INTERVAL, _INTERVAL_PER_WRITE * self._write_seconds)
         self._due = time.monotonic() + (usual if self._every is None else self._every)
 
-    def _read(self, path: Path, weights: dict[str, Floats]) -> State | None:
+    def _read(self, path: Path, weights: dict[str, Floats]) -> TrainingState | None:
         with ZipFile(path) as archive:
-            kept = json.loads(archive.read(_STATE))
-            if kept["version"] > VERSION:
+            stored = json.loads(archive.read(_STATE))
+            if stored["version"] > VERSION:
                 raise FileError(path, "a later motvec wrote this checkpoint. Upgrade motvec.")
-            changed = [key for key, value in self._run.items() if kept["run"].get(key) != value]
-            is_slower = self._run["learning_rate"] < kept["run"]["learning_rate"]
-            if changed and not (changed == ["learning_rate"] and is_slower):
-                self._give_up(path, ", ".join(changed).replace("_", " "), kept["seconds"])
+            changed = [key for key, value in self._run.items() if stored["run"].get(key) != value]
+            is_lower = self._run["learning_rate"] < stored["run"]["learning_rate"]
+            if changed and not (changed == ["learning_rate"] and is_lower):
+                self._discard(path, ", ".join(changed).replace("_", " "), stored["seconds"])
                 return None
             for name, matrix in weights.items():
                 with archive.open(f"{name}.npy") as member:
                     _read_rows(member, matrix)
-        self._is_ours, self._start = True, self._start - kept["seconds"]
-        state = State([Tally(**t) for t in kept["epochs"]], kept["parts"], Tally(**kept["tally"]))
+        self._can_resume, self._start = True, self._start - stored["seconds"]
+        state = TrainingState(
+            [LossStats(**t) for t in stored["epochs"]],
+            stored["parts"],
+            LossStats(**stored["tally"]),
+        )
         epoch = min(len(state.epochs) + 1, self._run["epochs"])
         note = ", at a lower learning rate" if changed else ""
         log.info("Resuming from the checkpoint, in epoch %d%s.", epoch, note)
         return state
 
-    def _give_up(self, path: Path, differences: str, seconds: int) -> None:
-        if seconds > _PRECIOUS_SECONDS and not self._overwrite:
+    def _discard(self, path: Path, differences: str, seconds: int) -> None:
+        if seconds > _PROTECTED_SECONDS and not self._overwrite:
             raise FileError(
                 path,
                 f"this holds {seconds // 60} minutes of a run that differs in {differences}. "

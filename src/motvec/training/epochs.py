@@ -1,4 +1,4 @@
-"""Epochs: the parts of the work in a new order each time, among threads, at a falling rate."""
+"""The training loop: shuffled jobs on a thread pool, learning rate decay and checkpoints."""
 
 import logging
 import math
@@ -11,83 +11,82 @@ from numpy.typing import NDArray
 
 from motvec import progress
 from motvec.errors import MotvecError
-from motvec.training.checkpoints import Checkpoints, State, Tally
+from motvec.training.checkpoints import Checkpoints, LossStats, TrainingState
 from motvec.training.settings import TrainingSettings
 from motvec.vectors.contents import Floats, row_norms
 from motvec.workers.pool import Pool, thread_pool
 
-_LEAST_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
-_FINAL_RATE = 0.004  # of the first; gensim goes from 0.025 to 0.0001
+_MIN_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
+_FINAL_RATE_RATIO = 0.004  # gensim's learning rate falls from 0.025 to 0.0001
 _DECAY_POWER = 1.5  # gives the mean rate that gensim really uses: see docs/methods.md
-_DIVERGED = 3  # times the loss of untrained vectors
-_SOUND = 1.01  # a run that does worse than that is on its way there, and gets no checkpoint
-_LEAST_JUDGED = 1_000_000  # predictions
+_DIVERGED_LOSS_RATIO = 3  # to the loss of untrained vectors
+_CHECKPOINT_LOSS_RATIO = 1.01  # a run above this is about to diverge, and gets no checkpoint
+_MIN_PREDICTIONS = 1_000_000  # over which the loss is averaged
 
 log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
     parts: NDArray[np.int64]
-    rates: tuple[float, float]  # at its start and at its end
+    rates: tuple[float, float]  # the learning rate at its start and at its end
     seed: list[int]
     epoch: int = 0
 
 
-class Learner(Protocol):
-    """A method of training, as the schedule sees it."""
+class Model(Protocol):
+    """What the loop needs of word2vec or GloVe."""
 
-    weights: dict[str, Floats]  # all that training changes, whole whenever no job is running
-    parts: NDArray[np.int64]  # what an epoch goes through, one a row
-    job_parts: int  # how many make a job of under a second
+    weights: dict[str, Floats]  # all that training changes; consistent while no job is running
+    parts: NDArray[np.int64]  # an epoch's units of work, one a row: spans of text, or tiles
+    parts_per_job: int  # so that a job takes under a second
     threads: int
-    work_of_epoch: tuple[int, str]  # the sum of an epoch's `Tally.done`, and its unit
-    untrained_loss: float  # of a prediction
+    epoch_size: tuple[int, str]  # the sum of an epoch's `Tally.done`, and its unit
+    untrained_loss: float  # per prediction
 
-    def work(self, job: Job) -> Tally: ...
+    def train_job(self, job: Job) -> LossStats: ...
 
 
 class _DivergedError(Exception):
     pass
 
 
-class _Watch:
-    """Judges the latest loss, on many predictions: an odd passage, such as a table of zeros, can
-    cost a lot."""
+class _DivergenceMonitor:
+    """Averages the loss over many predictions, since one odd passage can make it spike."""
 
-    def __init__(self, learner: Learner) -> None:
-        self._learner = learner
-        self._least = min(_LEAST_JUDGED, learner.work_of_epoch[0] / 2)
-        self._earlier = self._latest = Tally()
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._min_predictions = min(_MIN_PREDICTIONS, model.epoch_size[0] / 2)
+        self._earlier = self._latest = LossStats()
 
-    def note(self, tally: Tally) -> None:
-        if self._latest.predictions >= self._least:
-            self._earlier, self._latest = self._latest, Tally()
-        self._latest += tally
-        if not self.is_within(_DIVERGED):
+    def update(self, stats: LossStats) -> None:
+        if self._latest.predictions >= self._min_predictions:
+            self._earlier, self._latest = self._latest, LossStats()
+        self._latest += stats
+        if not self.is_loss_under(_DIVERGED_LOSS_RATIO):
             raise _DivergedError
 
-    def is_within(self, times_untrained: float) -> bool:
+    def is_loss_under(self, ratio: float) -> bool:
         recent = self._earlier + self._latest
-        judged = max(recent.predictions, self._least)
-        return recent.loss <= times_untrained * self._learner.untrained_loss * judged  # not if NaN
+        predictions = max(recent.predictions, self._min_predictions)
+        return recent.loss <= ratio * self._model.untrained_loss * predictions  # NaN fails
 
     def require_finite(self) -> None:
-        """Of the weights, whose very last updates no loss has seen."""
+        """Check the weights themselves: no loss reflects their last updates."""
         with np.errstate(all="ignore"):
-            if not all(np.isfinite(row_norms(m)).all() for m in self._learner.weights.values()):
+            if not all(np.isfinite(row_norms(m)).all() for m in self._model.weights.values()):
                 raise _DivergedError
 
 
 def run_epochs(
-    learner: Learner, settings: TrainingSettings, checkpoints: Checkpoints
-) -> list[Tally]:
-    """Train, from the last checkpoint if there is one, and give the tally of each epoch."""
-    state = checkpoints.restore(learner.weights) or State()
-    amount, unit = learner.work_of_epoch
-    left = settings.epochs * amount - sum(tally.done for tally in [*state.epochs, state.tally])
+    model: Model, settings: TrainingSettings, checkpoints: Checkpoints
+) -> list[LossStats]:
+    """Train, from the last checkpoint if there is one. Returns each epoch's statistics."""
+    state = checkpoints.restore(model.weights) or TrainingState()
+    amount, unit = model.epoch_size
+    left = settings.epochs * amount - sum(stats.done for stats in [*state.epochs, state.stats])
     try:
-        with thread_pool(learner.threads) as pool, progress.task("Training", left, unit) as advance:
-            _train(learner, settings, state, checkpoints, pool, advance)
+        with thread_pool(model.threads) as pool, progress.task("Training", left, unit) as advance:
+            _loop(model, settings, state, checkpoints, pool, advance)
     except _DivergedError:
         raise MotvecError(
             f"Training diverged in epoch {min(len(state.epochs) + 1, settings.epochs)}, and no "
@@ -97,43 +96,43 @@ def run_epochs(
     return state.epochs
 
 
-def _train(
-    learner: Learner,
+def _loop(
+    model: Model,
     settings: TrainingSettings,
-    state: State,
+    state: TrainingState,
     checkpoints: Checkpoints,
     pool: Pool,
     advance: progress.Advance,
 ) -> None:
-    watch, start = _Watch(learner), time.monotonic()
+    monitor, start = _DivergenceMonitor(model), time.monotonic()
     while len(state.epochs) < settings.epochs:
-        jobs = _jobs(learner, settings, state, checkpoints)
-        for parts, tally in pool.map(lambda job: (len(job.parts), learner.work(job)), jobs):
-            state.parts, state.tally = state.parts + parts, state.tally + tally
-            watch.note(tally)
-            advance(tally.done)
-        if state.parts == len(learner.parts):
+        jobs = _jobs(model, settings, state, checkpoints)
+        for parts, stats in pool.map(lambda job: (len(job.parts), model.train_job(job)), jobs):
+            state.parts, state.stats = state.parts + parts, state.stats + stats
+            monitor.update(stats)
+            advance(stats.done)
+        if state.parts == len(model.parts):
             _end_epoch(state, settings, time.monotonic() - start)
             start = time.monotonic()
-        if checkpoints.is_due and watch.is_within(_SOUND):
-            watch.require_finite()
-            checkpoints.save(learner.weights, state)
+        if checkpoints.is_due and monitor.is_loss_under(_CHECKPOINT_LOSS_RATIO):
+            monitor.require_finite()
+            checkpoints.save(model.weights, state)
         elif checkpoints.is_due:
             checkpoints.postpone()
-    watch.require_finite()
+    monitor.require_finite()
 
 
 def _jobs(
-    learner: Learner, settings: TrainingSettings, state: State, checkpoints: Checkpoints
+    model: Model, settings: TrainingSettings, state: TrainingState, checkpoints: Checkpoints
 ) -> Iterator[Job]:
-    """The rest of the epoch, or of the time until the next checkpoint."""
+    """Yield jobs until the epoch ends or a checkpoint is due."""
     epoch = len(state.epochs)
-    parts = np.random.default_rng([settings.seed, 1, epoch]).permutation(learner.parts)
-    size = max(1, min(learner.job_parts, len(parts) // max(_LEAST_JOBS, 2 * learner.threads)))
+    parts = np.random.default_rng([settings.seed, 1, epoch]).permutation(model.parts)
+    size = max(1, min(model.parts_per_job, len(parts) // max(_MIN_JOBS, 2 * model.threads)))
 
     def rate(part: int) -> float:
         done = (epoch + min(1, part / len(parts))) / settings.epochs
-        return settings.learning_rate * (1 - math.pow(done, _DECAY_POWER) * (1 - _FINAL_RATE))
+        return settings.learning_rate * (1 - math.pow(done, _DECAY_POWER) * (1 - _FINAL_RATE_RATIO))
 
     for start in range(state.parts, len(parts), size):
         rates = rate(start), rate(start + size)
@@ -142,15 +141,15 @@ def _jobs(
             return
 
 
-def _end_epoch(state: State, settings: TrainingSettings, seconds: float) -> None:
-    tally = state.tally
-    if not tally.predictions:
+def _end_epoch(state: TrainingState, settings: TrainingSettings, seconds: float) -> None:
+    stats = state.stats
+    if not stats.predictions:
         raise MotvecError(
             "There is nothing to learn from: no line kept two words of the vocabulary. Give "
             "running text, a sentence or a paragraph a line."
             + (" For a tiny text, pass --sample 0." if settings.sample else "")
         )
-    state.epochs.append(tally)
-    state.parts, state.tally = 0, Tally()
+    state.epochs.append(stats)
+    state.parts, state.stats = 0, LossStats()
     count = f"{len(state.epochs)} of {settings.epochs}"
-    log.info("Epoch %s: mean loss %.4f, in %.1f s", count, tally.mean_loss, seconds)
+    log.info("Epoch %s: mean loss %.4f, in %.1f s", count, stats.mean_loss, seconds)

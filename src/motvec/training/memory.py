@@ -1,4 +1,4 @@
-"""The memory that training will take, told before it starts, and refused if it is not there."""
+"""Estimate the memory that training needs, and fail before it starts if there is too little."""
 
 import logging
 from bisect import bisect
@@ -19,8 +19,8 @@ from motvec.vectors.ngrams import BUCKETS
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _JOB_BYTES = 20e6  # a thread's examples
-_SHARED_ROWS = 1.5  # of n-grams, for each word of French
-_PIECES_BYTES = 400  # a word's list of them, while it is made
+_NGRAM_ROWS_PER_WORD = 1.5  # in French, beside the word's own
+_SUBWORD_BYTES = 400  # per word, while its list of n-gram rows is built
 _COUNTING_BYTES = 1 << 29  # more is no faster
 
 log = logging.getLogger(__name__)
@@ -35,21 +35,21 @@ def needed_bytes(words: int, settings: TrainingSettings, threads: int) -> int:
         training = 2 * words * row + threads * (4 * min(words, HOT_ROWS) * row + _JOB_BYTES)
     if not settings.ngrams:
         return int(training)
-    shared = min(BUCKETS, _SHARED_ROWS * words)
-    table = (words + shared) * row / 2 + words * _PIECES_BYTES  # of float16
-    if settings.refine:  # the outputs are gone by then
+    shared = min(BUCKETS, _NGRAM_ROWS_PER_WORD * words)
+    table = (words + shared) * row / 2 + words * _SUBWORD_BYTES  # of float16
+    if settings.refine:  # the output layer is freed before the n-grams are fitted
         return int(max(training, words * row + 1.3 * table))
     return int(training + shared * row + table)
 
 
-def require_room(
+def require_memory(
     vocabulary: Vocabulary, settings: TrainingSettings, threads: int, limit: int | None
 ) -> None:
-    """Refuse with the minimum count at which training would fit."""
+    """If training does not fit, the error names a minimum count at which it would."""
     size, needed = len(vocabulary.words), partial(needed_bytes, settings=settings, threads=threads)
 
-    def advice(room: int) -> str:
-        if (fitting := bisect(range(size), room, key=needed) - 1) < 2:
+    def advice(available: int) -> str:
+        if (fitting := bisect(range(size), available, key=needed) - 1) < 2:
             return "Lower --dim or --threads."
         return f"Raise --min-count to {vocabulary.counts[fitting] + 1}, or lower --dim."
 
@@ -57,30 +57,30 @@ def require_room(
 
 
 def require_bytes(needed: int, limit: int | None, work: str, advice: Callable[[int], str]) -> None:
-    """Tell what the work needs, or refuse it with advice for the room that there is."""
-    needs = f"{work} needs about {_amount(needed)} of memory"
-    if needed > (room := _room(limit)):
-        kind = "allowed by --memory" if room == limit else "free"
-        raise MotvecError(f"{needs}, and {_amount(room)} is {kind}. {advice(room)}")
+    """Log the estimate, or raise with `advice(available bytes)`."""
+    needs = f"{work} needs about {_format_bytes(needed)} of memory"
+    if needed > (available := _available_bytes(limit)):
+        kind = "allowed by --memory" if available == limit else "free"
+        raise MotvecError(f"{needs}, and {_format_bytes(available)} is {kind}. {advice(available)}")
     log.info("%s.", needs)
 
 
 def counting_bytes(limit: int | None) -> int:
     """What GloVe's counts may take before they spill to disk."""
-    return min(_room(limit) // 2, _COUNTING_BYTES)
+    return min(_available_bytes(limit) // 2, _COUNTING_BYTES)
 
 
-def _room(limit: int | None) -> int:
-    """What this process may still take: of the machine, its container and its address space."""
+def _available_bytes(limit: int | None) -> int:
+    """The least of what the machine, the container, the address space and `limit` leave."""
     process = psutil.Process()
-    used, rooms = process.memory_info(), [psutil.virtual_memory().available]
+    used, limits = process.memory_info(), [psutil.virtual_memory().available]
     for path in map(Path, _CONTAINER_LIMITS):
         with suppress(OSError, ValueError):  # there is no container, or its limit is "max"
-            rooms.append(int(path.read_bytes()) - used.rss)
+            limits.append(int(path.read_bytes()) - used.rss)
     if psutil.LINUX and (space := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
-        rooms.append(space - used.vms)
-    return int(max(0, min(rooms if limit is None else [*rooms, limit])))
+        limits.append(space - used.vms)
+    return int(max(0, min(limits if limit is None else [*limits, limit])))
 
 
-def _amount(size: int) -> str:
+def _format_bytes(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,4 +1,4 @@
-"""`train`: from text to a vocabulary, through the epochs of a method, to a model."""
+"""`train`: choose the vocabulary, run the epochs of word2vec or GloVe, then post-process."""
 
 import logging
 from functools import partial
@@ -10,19 +10,19 @@ from motvec.files.paths import AnyPath
 from motvec.training import refining
 from motvec.training.epochs import run_epochs
 from motvec.training.glove.model import Glove
-from motvec.training.ids.encoding import Encoded
-from motvec.training.memory import counting_bytes, require_room
+from motvec.training.ids.encoding import EncodedText
+from motvec.training.memory import counting_bytes, require_memory
 from motvec.training.presets import Overrides, parse_options, settings_for
-from motvec.training.runs import Recipe, Resources, Run, make_model
+from motvec.training.runs import ModelSpec, Resources, Run, make_model
 from motvec.training.settings import TrainingOptions
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
-from motvec.training.word2vec.model import Network
+from motvec.training.word2vec.model import Word2Vec
 from motvec.vectors.contents import Contents, row_norms
 from motvec.vectors.queries import Vectors
 
 FEW_WORDS = 500_000
-_UNTAUGHT = 0.9  # of the loss of untrained vectors
+_UNTRAINED_LOSS_RATIO = 0.9  # a final loss above this share of the initial one gets a warning
 
 log = logging.getLogger(__name__)
 
@@ -40,27 +40,27 @@ def train(
     """Train on text files, folders of them, a corpus, sentences or lists of words.
 
     With `output` the model is saved there, unless the same one is there already, and a run that
-    was stopped goes on from its last checkpoint. `memory` is in gigabytes.
+    was stopped resumes from its last checkpoint. `memory` is in gigabytes.
     """
     given, resources = parse_options(options), Resources.of(threads, memory, checkpoint_every)
     text = open_training_text(sources)
     if text.is_tokenized:
         given["tokenized"] = True
-    return make_model(training_recipe(given), text, output, resources, overwrite)
+    return make_model(training_spec(given), text, output, resources, overwrite)
 
 
-def training_recipe(given: Overrides) -> Recipe:
-    return Recipe(partial(settings_for, given), _make)
+def training_spec(given: Overrides) -> ModelSpec:
+    return ModelSpec(partial(settings_for, given), _train)
 
 
-def _make(run: Run) -> Contents:
+def _train(run: Run) -> Contents:
     settings = run.settings
     with run.with_phrases() as (encoded, terms):
         vocabulary = choose_vocabulary(encoded, settings, terms)
-        learner = _learner(run, encoded, vocabulary)
-        learner.randomise()
-        epochs = run_epochs(learner, settings, run.checkpoints)
-    if epochs[-1].mean_loss > _UNTAUGHT * learner.untrained_loss:
+        model = _create_model(run, encoded, vocabulary)
+        model.init_weights()
+        epochs = run_epochs(model, settings, run.checkpoints)
+    if epochs[-1].mean_loss > _UNTRAINED_LOSS_RATIO * model.untrained_loss:
         log.warning(
             "The vectors have learnt next to nothing. They need more text, "
             "or a higher --epochs, --learning-rate or --sample."
@@ -68,13 +68,13 @@ def _make(run: Run) -> Contents:
     elif encoded.text_words < FEW_WORDS:
         log.warning("This is little text: vectors become useful from about a million words.")
 
-    ngrams = learner.ngrams() if isinstance(learner, Network) else None
-    matrix, outputs = learner.compose(), learner.weights.get("outputs")
-    del learner
+    ngrams = model.ngrams() if isinstance(model, Word2Vec) else None
+    matrix, outputs = model.word_vectors(), model.weights.get("outputs")
+    del model
     if settings.refine and outputs is not None:  # GloVe has added its two layers already
         with threadpool_limits(run.resources.threads):
-            refining.blend_layers(matrix, outputs, vocabulary.counts)
-    if settings.refine or settings.positions:  # the outputs do not answer to the plain vectors
+            refining.merge_layers(matrix, outputs, vocabulary.counts)
+    if settings.refine or settings.positions:  # the outputs no longer match the saved vectors
         outputs = None
     if settings.refine and settings.ngrams:
         ngrams = refining.fit_ngrams(matrix, vocabulary.words, settings.ngrams, encoded.text_words)
@@ -90,10 +90,10 @@ def _make(run: Run) -> Contents:
     )
 
 
-def _learner(run: Run, encoded: Encoded, vocabulary: Vocabulary) -> Network | Glove:
+def _create_model(run: Run, encoded: EncodedText, vocabulary: Vocabulary) -> Word2Vec | Glove:
     settings, resources = run.settings, run.resources
-    require_room(vocabulary, settings, resources.threads, resources.memory)
+    require_memory(vocabulary, settings, resources.threads, resources.memory)
     if settings.algorithm == "glove":
         memory = counting_bytes(resources.memory)
         return Glove(encoded, vocabulary, settings, resources.threads, run.scratch, memory)
-    return Network(encoded, vocabulary, settings, resources.threads)
+    return Word2Vec(encoded, vocabulary, settings, resources.threads)

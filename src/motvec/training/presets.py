@@ -1,6 +1,6 @@
-"""From the options that a user gave to settings: the method's defaults, the preset, the options.
+"""Options to settings: the user's options override the preset, which overrides the defaults.
 
-docs/figures.md tells on what the presets were tuned.
+docs/figures.md gives the text on which the presets were tuned.
 """
 
 import logging
@@ -14,7 +14,7 @@ from motvec.training.terms import read_terms
 
 Overrides = dict[str, Any]
 
-_TUNED_WORDS = 50_000_000  # the size of the text on which `best` and `fast` were found
+_TUNED_WORDS = 50_000_000  # the size of the text on which `best` and `fast` were tuned
 _FASTTEXT: Overrides = {"learning_rate": 0.05, "sample": 1e-4}
 _GLOVE: Overrides = {"window": 10, "epochs": 10, "learning_rate": 2.0, "sample": 0}
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def parse_options(options: Mapping[str, Any]) -> Overrides:
-    """The options that were set, as plain values, with the terms read. Bad ones are refused."""
+    """Validate the options, drop those that are None, and read the terms file."""
     require_known(options, TrainingOptions)
     given = {name: _plain(value) for name, value in options.items() if value is not None}
     if "terms" in given:
@@ -38,23 +38,23 @@ def parse_options(options: Mapping[str, Any]) -> Overrides:
 
 
 def settings_for(given: Overrides, words: int) -> TrainingSettings:
-    """To name an algorithm and no preset is to ask for that method as it was published."""
+    """An algorithm with no preset gets the settings of its publication."""
     name = given.get("preset", None if "algorithm" in given else "best")
     chosen: Overrides = {"preset": name} | _preset(name, words)
     if given.get("algorithm") == "skipgram":
         chosen |= {"positions": False}
-    if given.get("algorithm") == "glove":  # what suits the others' training does not suit it
-        suited = {"preset", "window", "min_count"}
-        suited |= {"refine", "ngrams"} if given.get("refine", True) else set()
-        chosen = _GLOVE | {key: chosen[key] for key in suited & chosen.keys()}
+    if given.get("algorithm") == "glove":  # the presets' other values were tuned for word2vec
+        shared = {"preset", "window", "min_count"}
+        shared |= {"refine", "ngrams"} if given.get("refine", True) else set()
+        chosen = _GLOVE | {key: chosen[key] for key in shared & chosen.keys()}
     chosen |= given
     defaults: Overrides = _FASTTEXT if chosen.get("ngrams") and not chosen.get("refine") else {}
     return TrainingSettings(**defaults | chosen)
 
 
-def scaled_epochs(words: int, usual: int, most: int) -> int:
+def scaled_epochs(words: int, tuned: int, maximum: int) -> int:
     """A small text needs many passes, and a huge one few."""
-    return round(_scaled(words, usual, -0.33, 1, most))
+    return round(_scaled(words, tuned, -0.33, 1, maximum))
 
 
 def _preset(name: object, words: int) -> Overrides:
@@ -80,14 +80,14 @@ def _tuned(words: int, epochs: int, rate: float) -> Overrides:
         "epochs": epochs,
         "min_count": round(_scaled(words, 5, 0.3, 2, 100)),
         "sample": round(_scaled(words, 1e-4, -0.3, 1e-4, 1e-3), 5),
-        # Kept up for long, a high rate lets noise build up in the vectors until they diverge.
+        # Over a long run, a high learning rate lets noise build up until the vectors diverge.
         "learning_rate": round(_scaled(words, rate, -0.2, 0.025, rate), 3),
     }
 
 
-def _scaled(words: int, usual: float, power: float, least: float, most: float) -> float:
-    """The usual value on the text of the tuning, and a power of the size on others."""
-    return min(most, max(least, usual * math.pow(max(1, words) / _TUNED_WORDS, power)))
+def _scaled(words: int, tuned: float, power: float, minimum: float, maximum: float) -> float:
+    """A power law in the text's size, which gives `tuned` at the size of the tuning text."""
+    return min(maximum, max(minimum, tuned * math.pow(max(1, words) / _TUNED_WORDS, power)))
 
 
 def _plain(value: Any) -> Any:

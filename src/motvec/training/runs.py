@@ -1,4 +1,4 @@
-"""What training and adapting have in common: the model's folder, the encoded text, the record."""
+"""What `train` and `adapt` share: the output folder, the encoded text and the training record."""
 
 import json
 import logging
@@ -15,9 +15,9 @@ from xxhash import xxh3_128_hexdigest
 from motvec.errors import FileError, require_number
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path
-from motvec.training.checkpoints import CHECKPOINT, Checkpoints, Tally
-from motvec.training.ids.encoding import Encoded, encode
-from motvec.training.phrases.joining import Joined, joined
+from motvec.training.checkpoints import CHECKPOINT, Checkpoints, LossStats
+from motvec.training.ids.encoding import EncodedText, encode
+from motvec.training.phrases.joining import JoinedText, join_phrases
 from motvec.training.settings import TrainingSettings
 from motvec.training.sources import TrainingText
 from motvec.training.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Resources(NamedTuple):
-    """How a run uses the machine, which is no part of what it makes."""
+    """How a run uses the machine. These are not saved, and may change on resume."""
 
     threads: int
     memory: int | None  # bytes
@@ -48,25 +48,27 @@ class Resources(NamedTuple):
         return cls(worker_count("threads", threads), memory, seconds)
 
 
-class Recipe(NamedTuple):
-    settings: Callable[[int], TrainingSettings]  # for a text of so many words
-    make: Callable[["Run"], Contents]
+class ModelSpec(NamedTuple):
+    """The model to make: enough to train it, and to tell whether a stored one is the same."""
+
+    settings: Callable[[int], TrainingSettings]  # given the number of words in the text
+    train: Callable[["Run"], Contents]
     base: str | None = None  # the fingerprint of the model that is adapted
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
     text: TrainingText
-    encoded: Encoded  # the portion to train on
+    encoded: EncodedText  # cut down to --max-words
     settings: TrainingSettings
     resources: Resources
     scratch: Path
     checkpoints: Checkpoints
 
     @contextmanager
-    def with_phrases(self, known: Sequence[str] = ()) -> Iterator[Joined]:
+    def with_phrases(self, known: Sequence[str] = ()) -> Iterator[JoinedText]:
         settings = self.settings
-        with joined(
+        with join_phrases(
             self.encoded,
             settings.tokenizer,
             learn=settings.phrases,
@@ -78,7 +80,7 @@ class Run:
             yield text
 
     def record(
-        self, trained: Encoded, vocabulary: Vocabulary, epochs: list[Tally]
+        self, trained: EncodedText, vocabulary: Vocabulary, epochs: list[LossStats]
     ) -> TrainingRecord:
         """`trained` is the text with its phrases joined."""
         kept, corpus = int(vocabulary.counts.sum()), self.text.corpus
@@ -91,12 +93,12 @@ class Run:
             text_words=self.encoded.text_words,
             trained_words=kept,
             dropped_words={k: n for k, n in (rare | trained.dropped).items() if n},
-            losses=[tally.mean_loss for tally in epochs],
+            losses=[stats.mean_loss for stats in epochs],
         )
 
 
 def make_model(
-    recipe: Recipe,
+    spec: ModelSpec,
     text: TrainingText,
     output: AnyPath | None,
     resources: Resources,
@@ -106,25 +108,23 @@ def make_model(
     if output is None:
         with (
             TemporaryDirectory(prefix="motvec-") as scratch,
-            _started(recipe, text, resources, Path(scratch), None, overwrite) as run,
+            _prepared(spec, text, resources, Path(scratch), None, overwrite) as run,
         ):
-            return from_contents(_made(recipe, run))
+            return from_contents(_train(spec, run))
     folder = user_path(output)
     scratch_folder = folder / model_folder.SCRATCH
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
-        kept = None if overwrite else finished
-        if kept:
-            require_same_recipe(folder, recipe)
+        existing = None
+        if finished and not overwrite:
+            require_same_spec(folder, spec)
+            existing = TrainingRecord.from_json(finished["training"])
         try:
-            with _started(recipe, text, resources, scratch_folder, folder, overwrite) as run:
-                if not kept:
-                    model_folder.write(_made(recipe, run), folder)
+            with _prepared(spec, text, resources, scratch_folder, folder, overwrite) as run:
+                if not existing:
+                    model_folder.write(_train(spec, run), folder)
                     (folder / CHECKPOINT).unlink(missing_ok=True)
-                elif (
-                    TrainingRecord.from_json(kept["training"]).fingerprint
-                    != run.encoded.fingerprint
-                ):
-                    raise _taken(folder, "trained on other text")
+                elif existing.fingerprint != run.encoded.fingerprint:
+                    raise _conflict(folder, "trained on other text")
                 else:
                     log.info("The model is up to date.")
         finally:
@@ -132,29 +132,29 @@ def make_model(
     return load(folder)
 
 
-def require_same_recipe(folder: Path, recipe: Recipe, sources: list[str] | None = None) -> None:
-    """Refuse to go on if a finished model here had another recipe, or a source not among these."""
+def require_same_spec(folder: Path, spec: ModelSpec, sources: list[str] | None = None) -> None:
+    """Raise if the folder's finished model has another spec, or a source that is not listed."""
     try:
         stored = folders.read_manifest(folder, "model")["training"]
-    except FileError:  # nothing finished is here, or `claim` will say what is
+    except FileError:  # there is no finished model, or `claim` will report the fault
         return
     if not stored:
-        raise _taken(folder, "made by another tool")
+        raise _conflict(folder, "made by another tool")
     training = TrainingRecord.from_json(stored)
-    if (base := training.adaptation.fingerprint if training.adaptation else None) != recipe.base:
-        other = "another model" if recipe.base else "a model"
-        raise _taken(folder, f"adapted from {other}" if base else "trained from nothing")
+    if (base := training.adaptation.fingerprint if training.adaptation else None) != spec.base:
+        other = "another model" if spec.base else "a model"
+        raise _conflict(folder, f"adapted from {other}" if base else "trained from nothing")
     # A setting that is newer than the model counts as its default.
     before = _as_json(TrainingSettings()) | training.settings
     changes = [
         _change(name, before[name], value)
-        for name, value in _as_json(recipe.settings(training.text_words)).items()
+        for name, value in _as_json(spec.settings(training.text_words)).items()
         if name != "preset" and before[name] != value
     ]
     if changes:
-        raise _taken(folder, f"trained with {'; '.join(changes)}")
+        raise _conflict(folder, f"trained with {'; '.join(changes)}")
     if sources and (gone := [name for name in training.sources if name not in sources]):
-        raise _taken(folder, f"trained on other text ({', '.join(gone)})")
+        raise _conflict(folder, f"trained on other text ({', '.join(gone)})")
 
 
 def _change(name: str, before: object, now: object) -> str:
@@ -164,24 +164,26 @@ def _change(name: str, before: object, now: object) -> str:
     return "other terms" if name == "terms" else f"{words} {before}, not {now}"
 
 
-def _taken(folder: Path, how: str) -> FileError:
+def _conflict(folder: Path, how: str) -> FileError:
     return FileError(folder, f"the model here was {how}. Pass --overwrite to replace it.")
 
 
 @contextmanager
-def _started(
-    recipe: Recipe,
+def _prepared(
+    spec: ModelSpec,
     text: TrainingText,
     resources: Resources,
     scratch: Path,
     folder: Path | None,
     overwrite: bool,
 ) -> Iterator[Run]:
-    first = recipe.settings(1)  # the settings used here do not depend on the text's size
-    with encode(text, first.tokenizer, scratch, resources.threads) as whole:
-        encoded = whole.portion(first.max_words, first.seed) if first.max_words else whole
-        settings = recipe.settings(encoded.text_words)
-        identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": recipe.base}
+    initial = spec.settings(1)  # the settings used here do not depend on the text's size
+    with encode(text, initial.tokenizer, scratch, resources.threads) as whole:
+        encoded = (
+            whole.random_subset(initial.max_words, initial.seed) if initial.max_words else whole
+        )
+        settings = spec.settings(encoded.text_words)
+        identity = _as_json(settings) | {"text": encoded.fingerprint, "base_model": spec.base}
         identity["terms"] = xxh3_128_hexdigest(json.dumps(identity["terms"]).encode())
         identity["ngrams"] = identity["ngrams"] if settings.trained_ngrams else None
         del identity["preset"], identity["refine"]  # neither changes what the epochs do
@@ -196,13 +198,13 @@ def _started(
         )
 
 
-def _made(recipe: Recipe, run: Run) -> Contents:
+def _train(spec: ModelSpec, run: Run) -> Contents:
     if run.encoded.text_words < (run.settings.max_words or 0):
         log.warning("The text is shorter than --max-words, so all of it is used.")
     for reason, count in run.encoded.dropped.items():
         log.warning("Left out: %s: %s.", reason, f"{count:,}")
-    run.encoded.warn_if_under_floor(run.settings.min_count)
-    return recipe.make(run)
+    run.encoded.warn_if_pruned(run.settings.min_count)
+    return spec.train(run)
 
 
 def _as_json(settings: TrainingSettings) -> dict[str, Any]:

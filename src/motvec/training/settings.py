@@ -1,4 +1,4 @@
-"""What decides the vectors that a text gives. The defaults here are gensim's, at 300 dimensions."""
+"""The training settings. Their defaults are gensim's, at 300 dimensions."""
 
 import re
 from collections.abc import Iterable
@@ -94,7 +94,7 @@ class TrainingSettings:
 
     @property
     def trained_ngrams(self) -> tuple[int, int] | None:
-        """Refining fits the n-grams to the finished vectors instead."""
+        """The n-gram lengths to train as in fastText. With `refine` they are fitted afterwards."""
         return None if self.refine else self.ngrams
 
     @property

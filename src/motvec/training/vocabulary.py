@@ -1,4 +1,4 @@
-"""The words that get a vector, and how often each is kept or drawn as noise."""
+"""The words that get a vector, with their tables for subsampling and negative sampling."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from motvec.errors import MotvecError
-from motvec.training.ids.encoding import Encoded
-from motvec.training.ids.interning import FIRST_WORD
+from motvec.training.ids import FIRST_WORD
+from motvec.training.ids.encoding import EncodedText
 from motvec.training.settings import TrainingSettings
 
-_ONE = 1 << 32  # chances are compared with 32 random bits
+_ONE = 1 << 32  # probabilities are compared with 32 random bits
 
 
-class Tables(NamedTuple):
+class SamplingTables(NamedTuple):
     """What compiled code needs of the vocabulary."""
 
-    # (ids, 2): each id's row, and its chance of surviving subsampling in 31 bits; or -1 twice
+    # (ids, 2): each id's row and its probability of surviving subsampling, in 31 bits; or -1, -1
     lookup: NDArray[np.int32]
-    alias: NDArray[np.uint32]  # (words, 2): the chance of taking this row, and the row otherwise
+    alias: NDArray[np.uint32]  # (words, 2): the probability of keeping a row, and its alias
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,63 +27,64 @@ class Vocabulary:
     words: list[str]  # the most frequent first
     counts: NDArray[np.int64]
     kept: NDArray[np.float64]  # how many occurrences are expected to survive subsampling
-    tables: Tables
+    tables: SamplingTables
 
 
 def choose_vocabulary(
-    encoded: Encoded, settings: TrainingSettings, wanted: ArrayLike = ()
+    encoded: EncodedText, settings: TrainingSettings, wanted: ArrayLike = ()
 ) -> Vocabulary:
     """The words that reach the minimum count, and those of the `wanted` ids that occur at all."""
-    least = np.full(len(encoded.counts), settings.min_count)
-    least[np.asarray(wanted, np.int64)] = 1
-    ids = FIRST_WORD + np.flatnonzero((encoded.counts >= least)[FIRST_WORD:])
+    min_counts = np.full(len(encoded.counts), settings.min_count)
+    min_counts[np.asarray(wanted, np.int64)] = 1
+    ids = FIRST_WORD + np.flatnonzero((encoded.counts >= min_counts)[FIRST_WORD:])
     if len(ids) < 2:
-        raise MotvecError(_too_few(encoded, settings.min_count))
+        raise MotvecError(_too_few_words(encoded, settings.min_count))
     ids = ids[np.argsort(-encoded.counts[ids], kind="stable")]
     counts = encoded.counts[ids]
-    chances = keep_chances(counts, settings.sample)
+    probabilities = keep_probabilities(counts, settings.sample)
     lookup = np.full((len(encoded.counts), 2), -1, np.int32)
-    lookup[ids, 0], lookup[ids, 1] = np.arange(len(ids)), _as_bits(chances) >> 1
-    tables = Tables(lookup, _alias_table(noise_shares(counts, settings.noise_power)))
-    return Vocabulary(words=encoded.spell(ids), counts=counts, kept=counts * chances, tables=tables)
+    lookup[ids, 0], lookup[ids, 1] = np.arange(len(ids)), _as_uint32(probabilities) >> 1
+    tables = SamplingTables(lookup, alias_table(noise_distribution(counts, settings.noise_power)))
+    words = encoded.decode(ids)
+    return Vocabulary(words=words, counts=counts, kept=counts * probabilities, tables=tables)
 
 
-def keep_chances(counts: NDArray[np.int64], sample: float) -> NDArray[np.float64]:
+def keep_probabilities(counts: NDArray[np.int64], sample: float) -> NDArray[np.float64]:
     """As word2vec.c and gensim compute them, which is not quite the published formula."""
     if not sample:
         return np.ones(len(counts))
     ratios = sample * counts.sum() / counts
-    chances: NDArray[np.float64] = np.minimum(np.sqrt(ratios) + ratios, 1)
-    return chances
+    probabilities: NDArray[np.float64] = np.minimum(np.sqrt(ratios) + ratios, 1)
+    return probabilities
 
 
-def noise_shares(counts: NDArray[np.int64], power: float) -> NDArray[np.float64]:
+def noise_distribution(counts: NDArray[np.int64], power: float) -> NDArray[np.float64]:
     """With a power under 1, rare words are drawn more often than they occur."""
     weights = counts ** float(power)
-    shares: NDArray[np.float64] = weights / weights.sum()
-    return shares
+    distribution: NDArray[np.float64] = weights / weights.sum()
+    return distribution
 
 
-def _alias_table(shares: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Walker's table: each row's column is topped up to 1 by another, so a draw is one look-up."""
-    mass = (shares * len(shares)).tolist()
-    other = list(range(len(mass)))
-    short = [row for row in other if mass[row] < 1]
-    tall = [row for row in other if mass[row] >= 1]
-    while short and tall:
-        row, giver = short.pop(), tall[-1]
-        other[row] = giver
-        mass[giver] -= 1 - mass[row]
-        if mass[giver] < 1:
-            short.append(tall.pop())
-    return np.column_stack([_as_bits(np.array(mass)), np.array(other, np.uint32)])
+def alias_table(distribution: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """Walker's alias method, which draws from any distribution with one look-up."""
+    mass = (distribution * len(distribution)).tolist()
+    alias = list(range(len(mass)))
+    small = [row for row in alias if mass[row] < 1]
+    large = [row for row in alias if mass[row] >= 1]
+    while small and large:
+        row, donor = small.pop(), large[-1]
+        alias[row] = donor
+        mass[donor] -= 1 - mass[row]
+        if mass[donor] < 1:
+            small.append(large.pop())
+    return np.column_stack([_as_uint32(np.array(mass)), np.array(alias, np.uint32)])
 
 
-def _as_bits(chances: NDArray[np.float64]) -> NDArray[np.uint32]:
-    return np.clip(chances * _ONE, 0, _ONE - 1).astype(np.uint32)
+def _as_uint32(probabilities: NDArray[np.float64]) -> NDArray[np.uint32]:
+    return np.clip(probabilities * _ONE, 0, _ONE - 1).astype(np.uint32)
 
 
-def _too_few(encoded: Encoded, min_count: int) -> str:
+def _too_few_words(encoded: EncodedText, min_count: int) -> str:
     counts = encoded.counts[FIRST_WORD:]
     if not counts.any():
         left_out = "".join(f" Left out: {why}: {n:,}." for why, n in encoded.dropped.items())

@@ -20,10 +20,10 @@ from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
-from motvec.training.adapt.pipeline import adapting_recipe
-from motvec.training.pipeline import training_recipe
+from motvec.training.adapt.pipeline import adaptation_spec
+from motvec.training.pipeline import training_spec
 from motvec.training.presets import parse_options
-from motvec.training.runs import Resources, make_model, require_same_recipe
+from motvec.training.runs import Resources, make_model, require_same_spec
 from motvec.training.settings import TrainingOptions
 from motvec.training.sources import text_of
 from motvec.vectors.loading import Model
@@ -88,17 +88,17 @@ def build(
     suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
     folder = user_path(output)
     model = folder / "model"
-    recipe = training_recipe(training) if base is None else adapting_recipe(base, training, model)
+    spec = training_spec(training) if base is None else adaptation_spec(base, training, model)
 
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
             names = [name for source in files for name in source.origins]
-            require_same_recipe(model, recipe, [*names, sites.description] if sites else names)
+            require_same_spec(model, spec, [*names, sites.description] if sites else names)
         crawl = crawl_from(sites, folder / "crawl", crawling, overwrite) if sites else None
         inputs = [*files, resolve_source(crawl.path)] if crawl else files
         corpus = corpus_from(inputs, folder / "corpus", cleaning, executor, overwrite)
         text = text_of([resolve_source(corpus)])
-        vectors = make_model(recipe, text, model, resources, overwrite)
+        vectors = make_model(spec, text, model, resources, overwrite)
         scores = suite.score([(as_text(model), vectors)])
         crawled = crawl.summary if crawl else None
         write_text(folder / REPORT, render(crawled, corpus.summary, vectors, scores["models"][0]))

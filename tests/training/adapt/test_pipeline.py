@@ -7,7 +7,7 @@ import pytest
 
 import motvec
 import topics
-from motvec.training.adapt.merging import merged
+from motvec.training.adapt.merging import merge_into_base
 from motvec.vectors.queries import contents_of
 
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
@@ -126,7 +126,7 @@ def test_many_new_words_lose_the_drift_that_they_share():
     words, vectors = [f"mot{n}" for n in range(1000)], random.normal(size=(1000, 24))
     old = contents_of(motvec.Vectors(words[:500], vectors[:500], counts=[10**6] * 500))
     vocabulary = SimpleNamespace(words=words, counts=np.full(1000, 5))
-    new = merged(old, vocabulary, np.r_[:500, [-1] * 500], {"inputs": vectors + 3}).matrix
+    new = merge_into_base(old, vocabulary, np.r_[:500, [-1] * 500], {"inputs": vectors + 3}).matrix
     assert new[500:].mean() == pytest.approx(new[:500].mean(), abs=0.15)
     np.testing.assert_allclose(new[500] - new[501], vectors[500] - vectors[501], atol=1e-5)
 

@@ -72,7 +72,7 @@ def test_a_case_worked_by_hand(prepare, tmp_path):
 def test_counts_are_the_plain_ones_whatever_the_limit_and_threads(
     window, lines, prepare, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(cooccurrence, "_LEAST_PLACES", 32)
+    monkeypatch.setattr(cooccurrence, "MIN_STRIPE_WORDS", 32)
     lines = random_lines(lines)
     text, vocabulary = prepare(lines, 2)
     first, *others = (

@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from motvec.training.glove.cooccurrence import PAIR
-from motvec.training.glove.kernel import EXAMPLE, Side, Tile, Weighting, draw_examples, train_glove
+from motvec.training.glove.kernel import (
+    EXAMPLE,
+    Embeddings,
+    Tile,
+    Weighting,
+    draw_examples,
+    train_glove,
+)
 from motvec.training.jit.allocation import allocate
 from motvec.training.jit.simd import as_rows
 
@@ -34,7 +41,7 @@ def test_kernel_agrees_with_its_twin(dim):
     padded, scalars = [allocate(size, dim) for _ in "wc"], [allocate(size, 2) for _ in "wc"]
     for k in range(2):
         padded[k][:, :dim], scalars[k][:, 0], scalars[k][:, 1] = vectors[k], biases[k], squares[k]
-    sides = [Side(as_rows(v), s, as_rows(s)) for v, s in zip(padded, scalars, strict=True)]
+    sides = [Embeddings(as_rows(v), s, as_rows(s)) for v, s in zip(padded, scalars, strict=True)]
 
     loss = train_glove(examples, *sides, np.float32(0.5), np.zeros(3, np.float32))
 
@@ -45,8 +52,8 @@ def test_kernel_agrees_with_its_twin(dim):
     assert np.array(scalars)[..., 1] == pytest.approx(squares, rel=1e-4)
 
 
-def drawn(pairs, tile, least=0.0, seed=0):
-    weighting = Weighting(full=16.0, least=least)
+def drawn(pairs, tile, min_weight=0.0, seed=0):
+    weighting = Weighting(x_max=16.0, min_weight=min_weight)
     return draw_examples(np.array(pairs, PAIR), tile, weighting, np.random.default_rng(seed))
 
 

@@ -24,7 +24,7 @@ class Run:
         self.settings = TrainingSettings(**USUAL | changes)
         self.vocabulary = choose_vocabulary(text, self.settings)
         self.learner = Glove(text, self.vocabulary, self.settings, threads, scratch, memory)
-        self.learner.randomise()
+        self.learner.init_weights()
 
     def train(self, checkpoints=None):
         return run_epochs(
@@ -33,12 +33,12 @@ class Run:
 
     def trained_bytes(self, checkpoints=None):
         self.train(checkpoints)
-        return self.learner.compose().tobytes()
+        return self.learner.word_vectors().tobytes()
 
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    monkeypatch.setattr(cooccurrence, "_LEAST_PLACES", 32)  # so that these few words make tiles
+    monkeypatch.setattr(cooccurrence, "MIN_STRIPE_WORDS", 32)  # so that these few words make tiles
     folders = (tmp_path / str(number) for number in count())
     with ExitStack() as stack:
 
@@ -56,7 +56,7 @@ def test_topics_are_learnt(threads, start):
     run = start(threads=threads, epochs=40)
     tallies = run.train()
     assert tallies[-1].mean_loss < run.learner.untrained_loss / 100
-    vectors = motvec.Vectors(run.vocabulary.words, run.learner.compose())
+    vectors = motvec.Vectors(run.vocabulary.words, run.learner.word_vectors())
     known = [(topic, word) for topic, words in topics.TOPICS.items() for word in words]
     within, across = [], []
     for (topic, word), (its_topic, other) in combinations(known, 2):
@@ -75,17 +75,17 @@ def test_products_and_biases_fit_the_log_counts(start):
         [100, 50, 100, 100, 50, 100], rel=0.01
     )
     expected = weights["words"] + weights["contexts"]
-    assert np.array_equal(run.learner.compose(), expected)
+    assert np.array_equal(run.learner.word_vectors(), expected)
 
 
 def test_tiles_cut_into_parts_give_the_same_examples(start, monkeypatch):
-    monkeypatch.setattr(model, "_LEAST_WEIGHT", 0.0)
+    monkeypatch.setattr(model, "MIN_WEIGHT", 0.0)
     whole = start(epochs=1, learning_rate=1e-9)
-    monkeypatch.setattr(model, "_PART_PAIRS", 7)
+    monkeypatch.setattr(model, "PART_PAIRS", 7)
     cut = start(epochs=1, learning_rate=1e-9)
     assert np.diff(cut.learner.parts[:, :2]).max() == 7
     (expected,), (found,) = whole.train(), cut.train()
-    assert found.done == cut.learner.work_of_epoch[0]
+    assert found.done == cut.learner.epoch_size[0]
     assert found.predictions == expected.predictions
     assert found.loss == pytest.approx(expected.loss, rel=1e-6)
     assert whole.learner.untrained_loss == pytest.approx(expected.mean_loss, rel=0.01)
@@ -103,14 +103,14 @@ def test_a_stopped_run_counts_again_and_ends_with_the_same_bytes(start, tmp_path
         return Checkpoints(tmp_path, {"learning_rate": 2.0, "epochs": 10}, 0, False)
 
     stopped, jobs = start(epochs=3), count()
-    work = stopped.learner.work
+    train_job = stopped.learner.train_job
 
     def work_for_a_while(job):
         if next(jobs) == 8:
             raise InterruptedError
-        return work(job)
+        return train_job(job)
 
-    stopped.learner.work = work_for_a_while
+    stopped.learner.train_job = work_for_a_while
     with pytest.raises(InterruptedError):
         stopped.train(checkpoints())
     resumed = start(epochs=3, memory=1)
@@ -140,7 +140,7 @@ def test_a_text_with_no_pair_is_refused(start):
 
 
 def test_x_max_grows_with_the_text():
-    found = [weighting_for(words).full for words in (10, 10**6, 52 * 10**6, 5 * 10**9)]
+    found = [weighting_for(words).x_max for words in (10, 10**6, 52 * 10**6, 5 * 10**9)]
     assert found == pytest.approx([1, 6.25, 23.3, 106.9], abs=0.1)
 
 

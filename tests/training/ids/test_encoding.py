@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 import motvec
 import topics
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
-from motvec.training.ids import block_encoder
+from motvec.training.ids import FIRST_WORD, LINE_BREAK, block_encoder
 from motvec.training.ids.encoding import MAX_SPAN_IDS, encode, rewrite
-from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK
 from motvec.training.sources import open_training_text
 
 PIECES = ["l'", "Eau", "cœur", "COEUR", "aujourd' ", "hui", "est-ce", "1\xa0000", "re\u0301", "€"]
@@ -30,21 +29,23 @@ def encoded():
 @pytest.mark.parametrize("tokenizer", [Tokenizer(), Tokenizer(lowercase=False), WHITESPACE])
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
 def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
-    number = block_encoder.Numbering(tokenizer)
-    ids = [number.settle(number.glance(block.encode())) for block in blocks]
-    spellings = number.words.spellings(0).split(b"\n")
+    number = block_encoder.BlockEncoder(tokenizer)
+    ids = [number.insert_missing(number.lookup(block.encode())) for block in blocks]
+    strings = number.words.strings(0).split(b"\n")
     for block, found in zip(blocks, ids, strict=True):
-        assert [spellings[i].decode() for i in found if i >= FIRST_WORD] == tokenizer(block)
+        assert [strings[i].decode() for i in found if i >= FIRST_WORD] == tokenizer(block)
         assert (found == LINE_BREAK).sum() == block.count("\n")
 
 
 def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
     monkeypatch.setattr(block_encoder, "TABLE_BYTES", 100_000)
-    number = block_encoder.Numbering(Tokenizer())
+    number = block_encoder.BlockEncoder(Tokenizer())
     block = " ".join(f"L'objet{n}," for n in range(80_000))
     expected = np.column_stack([np.full(80_000, FIRST_WORD), np.arange(80_000) + FIRST_WORD + 1])
     for _ in range(3):
-        assert np.array_equal(number.settle(number.glance(block.encode())), expected.ravel())
+        assert np.array_equal(
+            number.insert_missing(number.lookup(block.encode())), expected.ravel()
+        )
 
 
 def test_one_huge_line_is_cut_into_bounded_spans(encoded, tmp_path):
@@ -64,12 +65,12 @@ def test_spans_end_with_a_line(encoded, tmp_path):
 @pytest.mark.parametrize("words", [1, 1000, 20_001])
 def test_a_portion_has_exactly_its_words_from_all_over_the_text(encoded, tmp_path, words):
     whole = encoded(topics.sentences(), tmp_path)
-    portion = whole.portion(words, seed=1)
-    ids = portion.read(portion.spans)
+    random_subset = whole.random_subset(words, seed=1)
+    ids = random_subset.read(random_subset.spans)
     counts = np.bincount(ids, minlength=len(whole.counts))
     assert counts[FIRST_WORD:].sum() == words
-    assert np.array_equal(counts[FIRST_WORD:], portion.counts[FIRST_WORD:])
-    assert not np.array_equal(portion.spans[:, 0], whole.spans[: len(portion.spans), 0])
+    assert np.array_equal(counts[FIRST_WORD:], random_subset.counts[FIRST_WORD:])
+    assert not np.array_equal(random_subset.spans[:, 0], whole.spans[: len(random_subset.spans), 0])
 
 
 def test_a_corpus_keeps_its_ids_until_its_text_changes(encoded, tmp_path):
@@ -84,7 +85,7 @@ def test_a_corpus_keeps_its_ids_until_its_text_changes(encoded, tmp_path):
     for name in ("ids", "words"):
         (first.folder / name).write_bytes(b"cut")
         mended = encoded(corpus, tmp_path / "unused")
-        assert mended.spell(np.array([FIRST_WORD + 1])) == [
+        assert mended.decode(np.array([FIRST_WORD + 1])) == [
             motvec.tokenize(next(iter(corpus)).text)[1]
         ]
     ids = mended.read(mended.spans)
@@ -114,18 +115,18 @@ def test_rewriting_joins_words_and_counts_again(encoded, tmp_path):
 
     with rewrite(text, join, ["pont_neuf", "jamais_vu"], tmp_path / "after") as joined:
         ids = joined.read(joined.spans)
-        assert joined.spell(ids[:4]) == ["le", "pont_neuf", "est", "vieux"]
+        assert joined.decode(ids[:4]) == ["le", "pont_neuf", "est", "vieux"]
         assert joined.counts[[pont, neuf, -2, -1]].tolist() == [1000, 0, 1000, 0]
         assert joined.text_words == 6000
         assert joined.fingerprint != text.fingerprint
 
 
 def test_rewriting_a_portion_keeps_to_its_spans(encoded, tmp_path):
-    portion = encoded(topics.sentences(), tmp_path / "before").portion(5000, seed=1)
-    with rewrite(portion, lambda ids: ids, [], tmp_path / "after") as same:
-        ids, before = same.read(same.spans), portion.read(portion.spans)
+    random_subset = encoded(topics.sentences(), tmp_path / "before").random_subset(5000, seed=1)
+    with rewrite(random_subset, lambda ids: ids, [], tmp_path / "after") as same:
+        ids, before = same.read(same.spans), random_subset.read(random_subset.spans)
         assert np.array_equal(ids[ids != LINE_BREAK], before[before != LINE_BREAK])
-        assert np.array_equal(same.counts[FIRST_WORD:], portion.counts[FIRST_WORD:])
+        assert np.array_equal(same.counts[FIRST_WORD:], random_subset.counts[FIRST_WORD:])
 
 
 def test_rewriting_refuses_an_id_with_no_spelling(encoded, tmp_path):

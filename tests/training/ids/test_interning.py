@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motvec.training.ids import interning
-from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK, TOO_LONG, Interner
+from motvec.training.ids import FIRST_WORD, LINE_BREAK, TOO_LONG, interning
+from motvec.training.ids.interning import Interner
 
 PIECES = [b"a", b"b", b"\0", b"\x1f", b"\xa0", b"abcd", b"abcdefgh", b" ", b"\n", b"\t", b"\r"]
 
@@ -23,7 +23,7 @@ def by_dictionary(text, max_bytes):
 
 def by_table(text, max_bytes):
     table = Interner(max_bytes)
-    return table.ids(text).tolist(), table.spellings(FIRST_WORD)
+    return table.ids(text).tolist(), table.strings(FIRST_WORD)
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map(b"".join))
@@ -68,15 +68,15 @@ def test_a_glance_holds_whatever_the_table_has_learnt_since():
     first, second = (b" ".join(b"m%d" % n for n in range(k, 90_000, k)) for k in (3, 2))
     table = Interner(20)
     table.ids(b"m4 m6")
-    glances = [table.glance(text) for text in (first, second)]
-    ids = np.concatenate([table.settle(glance) for glance in glances]).tolist()
+    glances = [table.lookup(text) for text in (first, second)]
+    ids = np.concatenate([table.insert_missing(lookup) for lookup in glances]).tolist()
     assert ids == by_dictionary(b" ".join([b"m4 m6", first, second]), 20)[0][2:]
 
 
 def test_a_glance_by_a_replaced_table_is_taken_again():
     old = Interner(20)
     old.ids(b"chat chien")
-    ids = Interner(20).settle(old.glance(b"chien\nchat"))
+    ids = Interner(20).insert_missing(old.lookup(b"chien\nchat"))
     assert ids.tolist() == [FIRST_WORD, LINE_BREAK, FIRST_WORD + 1]
 
 
@@ -86,6 +86,6 @@ def test_a_slot_seen_half_written_is_a_miss(half):
     table.ids(b"chat")
     whole = table._slots.copy()
     table._slots[:, half] = 0
-    glance = table.glance(b"chat")
+    lookup = table.lookup(b"chat")
     table._slots[:] = whole
-    assert table.settle(glance).tolist() == [FIRST_WORD]
+    assert table.insert_missing(lookup).tolist() == [FIRST_WORD]

@@ -5,9 +5,8 @@ import pytest
 
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.training import sources
-from motvec.training.ids import block_encoder, encoding, segments
+from motvec.training.ids import FIRST_WORD, RARE, block_encoder, encoding, segments
 from motvec.training.ids.encoding import encode, rewrite
-from motvec.training.ids.interning import FIRST_WORD, RARE
 
 DRAWS = np.random.default_rng(0).zipf(1.3, (2000, 10))
 LINES = [" ".join(f"l'{'é' * (n % 9)}mot{n}" for n in line) for line in DRAWS.tolist()]
@@ -20,9 +19,9 @@ def encoding_of(folder, tokenizer=WHITESPACE, threads=1):
 
 
 def contents(text):
-    words = text.spell(np.arange(FIRST_WORD, len(text.counts)))
+    words = text.decode(np.arange(FIRST_WORD, len(text.counts)))
     ids = text.read(text.spans).tolist()
-    return words, text.counts.tolist(), ids, text.dropped, text.floor, text.fingerprint
+    return words, text.counts.tolist(), ids, text.dropped, text.pruned_below, text.fingerprint
 
 
 @pytest.fixture(autouse=True)
@@ -57,18 +56,22 @@ def test_the_rarest_words_share_an_id_and_are_counted(tmp_path, monkeypatch, cap
         words, counts, ids, dropped, *_ = contents(text)
         assert list(zip(words, counts[FIRST_WORD:], strict=True)) == list(kept.items())
         assert counts[RARE] == COUNTS.total() - sum(kept.values()) > 0
-        assert (text.floor, text.text_words, dropped) == (floor, COUNTS.total(), {"too long": 4})
+        assert (text.pruned_below, text.text_words, dropped) == (
+            floor,
+            COUNTS.total(),
+            {"too long": 4},
+        )
         spelled = [words[i - FIRST_WORD] if i > RARE else None for i in ids if i >= RARE]
         original = [word for line in LINES for word in line.split() if word in COUNTS]
         assert spelled == [word if word in kept else None for word in original]
 
-        assert text.portion(5000, seed=1).text_words == 5000
+        assert text.random_subset(5000, seed=1).text_words == 5000
         with rewrite(text, lambda ids: ids, [], tmp_path / "again") as again:
-            assert (again.floor, again.text_words) == (floor, COUNTS.total())
+            assert (again.pruned_below, again.text_words) == (floor, COUNTS.total())
 
-        text.warn_if_under_floor(floor)
+        text.warn_if_pruned(floor)
         assert not caplog.text
-        text.warn_if_under_floor(floor - 1)
+        text.warn_if_pruned(floor - 1)
         assert f"fewer than {floor} times get no vector" in caplog.text
 
 
@@ -77,7 +80,7 @@ def test_what_a_killed_run_left_is_written_over(tmp_path, monkeypatch):
     with encoding_of(tmp_path) as text:
         expected = contents(text)
     (tmp_path / "segments").mkdir()
-    for name in ("ids", "words", "summary.json", "segments/part-words-0", "segments/totals-1"):
+    for name in ("ids", "words", "summary.json", "segments/partition-words-0", "segments/totals-1"):
         with (tmp_path / name).open("ab") as file:
             file.write(b"reste\n")
     with encoding_of(tmp_path) as text:

@@ -21,7 +21,7 @@ def test_bytes_are_rejoined_as_text_is():
     [("Où", ["où".encode()]), ("ǂ", ["ǂ".encode()]), ("a" * 51 + ",b", [b"\xff", b"b"])],
 )
 def test_each_run_gets_a_line_of_its_words(odd, words):
-    lines = tokenizing.cut(["L'eau,", "…", odd, "www.exemple.fr"] * 100, lowercase=True).split(
-        b"\n"
-    )
+    lines = tokenizing.tokenize_chunks(
+        ["L'eau,", "…", odd, "www.exemple.fr"] * 100, lowercase=True
+    ).split(b"\n")
     assert [line.split() for line in lines[:-1]] == [[b"l'", b"eau"], [], words, [b"<url>"]] * 100

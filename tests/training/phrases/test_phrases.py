@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 import motvec
 from motvec.text.phrases import phrases_in
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
+from motvec.training.ids import FIRST_WORD
 from motvec.training.ids.encoding import encode
-from motvec.training.ids.interning import FIRST_WORD
 from motvec.training.phrases import pair_counts
-from motvec.training.phrases.joining import joined
-from motvec.training.phrases.matching import Match, Matcher
+from motvec.training.phrases.joining import join_phrases
+from motvec.training.phrases.matching import Matcher, replace_matches
 from motvec.training.sources import open_training_text
 
 
@@ -30,9 +30,12 @@ def join(tmp_path):
         options = {"learn": learn, "terms": terms, "min_count": min_count, "known": known}
         with (
             encode(open_training_text(text), tokenizer, folder / "words") as words,
-            joined(words, tokenizer, folder=folder / "phrases", **options) as (encoded, found),
+            join_phrases(words, tokenizer, folder=folder / "phrases", **options) as (
+                encoded,
+                found,
+            ),
         ):
-            spelt = encoded.spell(np.arange(FIRST_WORD, len(encoded.counts)))
+            spelt = encoded.decode(np.arange(FIRST_WORD, len(encoded.counts)))
             assert len(set(spelt)) == len(spelt)
             spelt = ["\n", *[""] * (FIRST_WORD - 1), *spelt]
             lines = " ".join(spelt[word] for word in encoded.read(encoded.spans)).split("\n")
@@ -151,8 +154,8 @@ def test_a_text_with_nothing_to_learn_is_left_alone(join, text):
 
 
 def test_frequent_pairs_are_still_counted_when_rare_ones_are_forgotten(monkeypatch):
-    monkeypatch.setattr(pair_counts, "_BUFFER_KEYS", 100)
-    monkeypatch.setattr(pair_counts, "_MAX_KEYS", 400)
+    monkeypatch.setattr(pair_counts, "BUFFER_KEYS", 100)
+    monkeypatch.setattr(pair_counts, "MAX_KEYS", 400)
     size = 5000
     content = np.arange(size, dtype=np.int32) - 1
     none, links = np.zeros(size, np.int8), np.full((1, 1), -1, np.int8)
@@ -171,7 +174,6 @@ def test_the_matcher_agrees_with_plain_python(ranks, text):
     def at(start):
         return [phrase for phrase in ranks if tuple(text[start : start + len(phrase)]) == phrase]
 
-    matches = {phrase: Match(10 + k, rank) for k, (phrase, rank) in enumerate(ranks.items())}
     expected, start = [], 0
     while start < len(text):
         free = [
@@ -180,9 +182,11 @@ def test_the_matcher_agrees_with_plain_python(ranks, text):
             if all(ranks[r] <= ranks[phrase] for k in range(len(phrase)) for r in at(start + k))
         ]
         longest = max(free, key=len, default=None)
-        expected.append(matches[longest].id if longest else text[start])
+        expected.append(10 + list(ranks).index(longest) if longest else text[start])
         start += len(longest) if longest else 1
-    assert Matcher(matches, 5)(np.array(text, np.int32)).tolist() == expected
+    ids = np.array(text, np.int32)
+    matches = Matcher(ranks, 5).find(ids)
+    assert replace_matches(ids, matches, 10 + np.arange(len(ranks))).tolist() == expected
 
 
 def test_real_administrative_text(join, data):

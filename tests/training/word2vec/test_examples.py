@@ -20,9 +20,9 @@ def prepared(lines, folder, **options):
 
 
 def test_windows_stay_in_their_line_and_lines_are_shuffled(tmp_path):
-    lines = [" ".join(f"mot{line}x{place}" for place in range(11)) for line in range(200)]
+    lines = [" ".join(f"mot{line}x{pos}" for pos in range(11)) for line in range(200)]
     vocabulary, examples = prepared(lines, tmp_path, min_count=1, sample=0, window=3)
-    words = [vocabulary.words[row] for row in examples.words[: examples.places]]
+    words = [vocabulary.words[row] for row in examples.words[: examples.length]]
     found = [" ".join(words[start : start + 11]) for start in range(0, len(words), 11)]
     assert examples.words_read == examples.predictions == 2200
     assert found != lines
@@ -31,13 +31,13 @@ def test_windows_stay_in_their_line_and_lines_are_shuffled(tmp_path):
         start = 11 * line
         assert first[:4] == (start, start, start + 8, start + 8 + first[4])
         assert second[:4] == (start + 8 - second[4], start + 8, start + 11, start + 11)
-    shares = np.bincount(examples.blocks["reach"]) / 400
+    shares = np.bincount(examples.blocks["radius"]) / 400
     assert shares == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3], abs=0.06)
 
 
 def test_position_weights_get_the_whole_window(tmp_path):
     _, examples = prepared(topics.sentences(99), tmp_path, sample=0, window=3, positions=True)
-    assert set(examples.blocks["reach"]) == {3}
+    assert set(examples.blocks["radius"]) == {3}
 
 
 def test_skipgram_predicts_every_pair(tmp_path):
@@ -60,11 +60,13 @@ def test_subsampling_and_noise_are_gensims(tmp_path, power):
     peer.build_vocab([tokenize(line) for line in lines])
     order = [peer.wv.key_to_index[word] for word in vocabulary.words]
     keep = peer.wv.expandos["sample_int"][order] / 2**32
-    noise = np.diff(peer.cum_table, prepend=0)[order] / peer.cum_table[-1]
+    negatives = np.diff(peer.cum_table, prepend=0)[order] / peer.cum_table[-1]
 
     assert len(order) == len(peer.wv)
     assert vocabulary.kept / vocabulary.counts == pytest.approx(keep, abs=1e-6)
     assert keep.min() < 0.5
-    kept = np.bincount(examples.words[: examples.places])
+    kept = np.bincount(examples.words[: examples.length])
     assert kept / vocabulary.counts == pytest.approx(keep, abs=0.02)
-    assert np.bincount(examples.noise) / len(examples.noise) == pytest.approx(noise, rel=0.08)
+    assert np.bincount(examples.negatives) / len(examples.negatives) == pytest.approx(
+        negatives, rel=0.08
+    )

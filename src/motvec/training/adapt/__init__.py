@@ -1,1 +1,1 @@
-"""Further training of a model on a domain's text."""
+"""Continued training of a model on a domain's text. Start at `pipeline.py`."""

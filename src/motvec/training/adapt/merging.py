@@ -1,4 +1,4 @@
-"""From a model and the vectors that a domain's text has trained to the adapted model."""
+"""Interpolate between the base model's vectors and those trained on the domain's text."""
 
 from dataclasses import replace
 
@@ -11,12 +11,12 @@ from motvec.vectors.quantized import QuantizedMatrix
 
 Rows = NDArray[np.int64]
 
-_INERTIA = 2  # a word this many times more frequent here than before keeps half of its move
-_EVIDENCE = 10  # and one seen here only this many times keeps half of that
-_FEW_NEW = 20  # the mean of so few words is as much their meaning as a drift
+_HALF_FREQUENCY_RATIO = 2  # a word this much more frequent in the domain keeps half of its update
+_HALF_COUNT = 10  # a word seen only this often keeps half of that
+_HALF_NEW_WORDS = 20  # so few new words get half of the recentring: their mean is partly meaning
 
 
-def merged(
+def merge_into_base(
     old: Contents, vocabulary: Vocabulary, rows: Rows, trained: dict[str, Floats]
 ) -> Contents:
     """The model's words in their order, and then the new ones.
@@ -26,23 +26,23 @@ def merged(
     is_new = rows < 0
     words = old.words + [vocabulary.words[row] for row in np.flatnonzero(is_new)]
     targets = np.where(is_new, len(old.words) + np.cumsum(is_new) - 1, rows)
-    shares = np.where(is_new, 1, _shares(old, vocabulary, rows)).astype(np.float32)
+    weights = np.where(is_new, 1, _update_weights(old, vocabulary, rows)).astype(np.float32)
     _, firsts = np.unique(targets, return_index=True)  # of several spellings, the most frequent
 
-    def moved(before: Floats | QuantizedMatrix, after: Floats) -> Floats:
+    def interpolate(before: Floats | QuantizedMatrix, after: Floats) -> Floats:
         matrix = np.zeros((len(words), before.shape[1]), np.float32)
         matrix[: len(before)] = before[:]
         for part in slices(len(firsts)):
             chosen, into = firsts[part], targets[firsts[part]]
-            matrix[into] += shares[chosen, None] * (after[chosen] - matrix[into])
+            matrix[into] += weights[chosen, None] * (after[chosen] - matrix[into])
         return matrix
 
-    matrix, counts = moved(old.matrix, trained["inputs"]), None
-    _settle_in(matrix, len(old.words), rows, vocabulary.counts)
+    matrix, counts = interpolate(old.matrix, trained["inputs"]), None
+    _recentre_new_words(matrix, len(old.words), rows, vocabulary.counts)
     if old.counts is not None:
         counts = np.pad(old.counts, (0, len(words) - len(old.words)))
         np.add.at(counts, targets, vocabulary.counts)
-    outputs = None if old.outputs is None else moved(old.outputs, trained["outputs"])
+    outputs = None if old.outputs is None else interpolate(old.outputs, trained["outputs"])
     return replace(
         old,
         words=words,
@@ -55,20 +55,26 @@ def merged(
     )
 
 
-def _shares(old: Contents, vocabulary: Vocabulary, rows: Rows) -> NDArray[np.float64]:
-    """How much of its move a word keeps: the more, the more it is a word of this domain."""
-    here, before = vocabulary.counts / vocabulary.counts.sum(), old.frequencies()[rows]
-    shares: NDArray[np.float64] = here / (here + _INERTIA * before)
-    return shares * vocabulary.counts / (vocabulary.counts + _EVIDENCE)
+def _update_weights(old: Contents, vocabulary: Vocabulary, rows: Rows) -> NDArray[np.float64]:
+    """The share of its update that a word keeps: more if it is typical of the domain."""
+    in_domain, before = vocabulary.counts / vocabulary.counts.sum(), old.frequencies()[rows]
+    weights: NDArray[np.float64] = in_domain / (in_domain + _HALF_FREQUENCY_RATIO * before)
+    return weights * vocabulary.counts / (vocabulary.counts + _HALF_COUNT)
 
 
-def _settle_in(matrix: Floats, first_new: int, rows: Rows, counts: NDArray[np.int64]) -> None:
-    """Centre the new words on the old ones that are as frequent here.
+def _recentre_new_words(
+    matrix: Floats, first_new: int, rows: Rows, counts: NDArray[np.int64]
+) -> None:
+    """Centre the new words on the old ones that are as frequent in the domain.
 
-    Training moves all words the same way. The old ones are held back, so that the new ones would
-    be left on an island, with only each other for neighbours.
+    Training gives all words a common drift. The old ones keep only part of it, so without this the
+    new ones would have only each other for neighbours.
     """
     new = matrix[first_new:]
     peers = rows[(rows >= 0) & (counts >= counts[rows < 0].min(initial=counts.max() + 1))]
     if len(peers):
-        new -= len(new) / (len(new) + _FEW_NEW) * (new.mean(axis=0) - matrix[peers].mean(axis=0))
+        new -= (
+            len(new)
+            / (len(new) + _HALF_NEW_WORDS)
+            * (new.mean(axis=0) - matrix[peers].mean(axis=0))
+        )

@@ -1,7 +1,7 @@
-"""`adapt`: go on training a model on a domain's text.
+"""`adapt`: continue training a model on a domain's text.
 
 Only the words of that text are trained, so all others keep their vectors. A model that has no
-output layer first learns one, with its vectors held still.
+output layer first learns one, with its vectors frozen.
 """
 
 import logging
@@ -18,29 +18,29 @@ from motvec.errors import FileError, MotvecError
 from motvec.files.folders import within_build
 from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.text.phrases import phrases_in
-from motvec.training.adapt.merging import Rows, merged
+from motvec.training.adapt.merging import Rows, merge_into_base
 from motvec.training.adapt.movement import most_moved
 from motvec.training.epochs import run_epochs
-from motvec.training.ids.encoding import Encoded
-from motvec.training.ids.interning import FIRST_WORD
+from motvec.training.ids import FIRST_WORD
+from motvec.training.ids.encoding import EncodedText
 from motvec.training.memory import needed_bytes, require_bytes
 from motvec.training.presets import Overrides, parse_options, scaled_epochs
-from motvec.training.runs import Recipe, Resources, Run, make_model
+from motvec.training.runs import ModelSpec, Resources, Run, make_model
 from motvec.training.settings import TrainingOptions, TrainingSettings
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
-from motvec.training.word2vec.model import Network
+from motvec.training.word2vec.model import Word2Vec
 from motvec.vectors.contents import Contents
 from motvec.vectors.loading import load
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.queries import Vectors, contents_of, from_contents
 from motvec.vectors.record import Adaptation
 
-_OF_THE_MODEL = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
-# An output layer is of use only with the method that it was trained by.
-_OF_THE_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
+_FIXED_BY_BASE = ("preset", "algorithm", "dim", "ngrams", "positions", "refine")
+# An output layer is valid only with the settings that trained it.
+_TIED_TO_OUTPUTS = ("algorithm", "window", "negative", "sample", "noise_power", "learning_rate")
 _DEFAULTS: Overrides = {"window": 10, "sample": 1e-4, "noise_power": 0.5, "learning_rate": 0.04}
-_USUAL_LENGTH = 3.0  # of a trained vector: the learning rate is set for it
+_TYPICAL_NORM = 3.0  # of a trained vector; the learning rate is tuned for it
 
 FindRow = Callable[[str], int | None]
 
@@ -58,30 +58,30 @@ def adapt(
     overwrite: bool = False,
     **options: Unpack[TrainingOptions],
 ) -> Vectors:
-    """Go on training a model, or another tool's vectors, on more text, and give a new model.
+    """Continue training a model, or another tool's vectors, on more text, and give a new model.
 
     Its `info()["training"]["adaptation"]` lists the words that moved most.
     """
     given, resources = parse_options(options), Resources.of(threads, memory, checkpoint_every)
     text, folder = open_training_text(sources), None if output is None else user_path(output)
-    return make_model(adapting_recipe(model, given, folder), text, output, resources, overwrite)
+    return make_model(adaptation_spec(model, given, folder), text, output, resources, overwrite)
 
 
-def adapting_recipe(model: Vectors | AnyPath, given: Overrides, output: Path | None) -> Recipe:
-    for name in _OF_THE_MODEL:
+def adaptation_spec(model: Vectors | AnyPath, given: Overrides, output: Path | None) -> ModelSpec:
+    for name in _FIXED_BY_BASE:
         if name in given:
             raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
     base, model_name = (model, "vectors") if isinstance(model, Vectors) else _open(model, output)
     old = contents_of(base)
-    cutting = _cutting_of(old)
-    for name in cutting.keys() & given.keys():
-        if old.tokenizer and given[name] != cutting[name]:
+    tokenizing = _tokenizer_options(old)
+    for name in tokenizing.keys() & given.keys():
+        if old.tokenizer and given[name] != tokenizing[name]:
             flag = name.replace("_", "-")
             raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
-    settings = partial(_settings, _method_of(old) | cutting | given)
+    settings = partial(_settings, _inherited_options(old) | tokenizing | given)
     settings(1)  # which refuses a model of too many dimensions
     fingerprint = _fingerprint(old)
-    return Recipe(settings, partial(_make, base, model_name, fingerprint), fingerprint)
+    return ModelSpec(settings, partial(_adapt, base, model_name, fingerprint), fingerprint)
 
 
 def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
@@ -92,15 +92,15 @@ def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
     return base, last_name(path)
 
 
-def _method_of(base: Contents) -> Overrides:
-    method = _DEFAULTS | {"dim": base.matrix.shape[1]}
+def _inherited_options(base: Contents) -> Overrides:
+    options = _DEFAULTS | {"dim": base.matrix.shape[1]}
     if base.training and base.outputs is not None:
-        method |= {name: base.training.settings[name] for name in _OF_THE_OUTPUTS}
-    return method
+        options |= {name: base.training.settings[name] for name in _TIED_TO_OUTPUTS}
+    return options
 
 
-def _cutting_of(base: Contents) -> Overrides:
-    """Whether another tool kept case is told from its most frequent words."""
+def _tokenizer_options(base: Contents) -> Overrides:
+    """For another tool's vectors, `keep_case` is inferred from the most frequent words."""
     if base.tokenizer is None:
         frequent = base.words[:5000]
         return {"keep_case": sum(map(str.istitle, frequent)) > len(frequent) / 50}
@@ -119,7 +119,7 @@ def _fingerprint(base: Contents) -> str:
     return digest.hexdigest()
 
 
-def _make(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents:
+def _adapt(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents:
     settings, old = run.settings, contents_of(base)
     if settings.epochs < (usual := _settings({}, run.encoded.text_words).epochs) / 2:
         log.warning("New words may all come out alike: a text of this size needs %d epochs.", usual)
@@ -131,14 +131,14 @@ def _make(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents
         rows = _rows_of(find, vocabulary.words)
         if rows.max() < 0:
             raise MotvecError("The model has none of this text's words. Use `motvec train`.")
-        _require_room(old, vocabulary, run)
-        network = Network(encoded, vocabulary, settings, run.resources.threads)
-        scale = _start(network, old, vocabulary, rows)
+        _require_memory(old, vocabulary, run)
+        model = Word2Vec(encoded, vocabulary, settings, run.resources.threads)
+        scale = _warm_start(model, old, vocabulary, rows)
         if old.outputs is None:
-            network.still_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
-        epochs = run_epochs(network, settings, run.checkpoints)
-    network.weights["inputs"] /= scale
-    new = merged(old, vocabulary, rows, network.weights)
+            model.frozen_input_epochs = -(-settings.epochs // 3) if settings.epochs > 1 else 0
+        epochs = run_epochs(model, settings, run.checkpoints)
+    model.weights["inputs"] /= scale
+    new = merge_into_base(old, vocabulary, rows, model.weights)
     adaptation = Adaptation(
         model=base_name,
         fingerprint=fingerprint,
@@ -150,8 +150,8 @@ def _make(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents
     return replace(new, training=record)
 
 
-def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
-    """The new model is a copy of the old one, made while the network is still there."""
+def _require_memory(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
+    """The new model is a copy of the old one, made while the training weights are in memory."""
     words, layers = len(vocabulary.words), 1 if old.outputs is None else 2
     copy = layers * (len(old.words) + words) * old.matrix[0].nbytes
     needed = copy + needed_bytes(words, run.settings, run.resources.threads)
@@ -160,9 +160,9 @@ def _require_room(old: Contents, vocabulary: Vocabulary, run: Run) -> None:
     )
 
 
-def _known_ids(find: FindRow, encoded: Encoded) -> Rows:
+def _known_ids(find: FindRow, encoded: EncodedText) -> Rows:
     ids = np.arange(FIRST_WORD, len(encoded.counts))
-    known: Rows = ids[_rows_of(find, encoded.spell(ids)) >= 0]
+    known: Rows = ids[_rows_of(find, encoded.decode(ids)) >= 0]
     return known
 
 
@@ -171,17 +171,17 @@ def _rows_of(find: FindRow, words: list[str]) -> Rows:
     return np.array([-1 if (row := find(word)) is None else row for word in words], np.int64)
 
 
-def _start(network: Network, old: Contents, vocabulary: Vocabulary, rows: Rows) -> float:
-    """Put the model's vectors in the network, and give what they were multiplied by."""
-    inputs, known = network.weights["inputs"], rows >= 0
-    network.randomise()
+def _warm_start(model: Word2Vec, old: Contents, vocabulary: Vocabulary, rows: Rows) -> float:
+    """Initialise the weights from the base model. Returns the scale applied to its vectors."""
+    inputs, known = model.weights["inputs"], rows >= 0
+    model.init_weights()
     inputs[known] = old.matrix[rows[known]]
     if old.ngrams:
         new = np.flatnonzero(~known)
         inputs[new] += old.ngrams.vectors([vocabulary.words[row] for row in new])[0]
     if old.outputs is not None:
-        network.weights["outputs"][known] = old.outputs[rows[known]]
+        model.weights["outputs"][known] = old.outputs[rows[known]]
         return 1.0
-    scale = _USUAL_LENGTH / (float(np.median(old.norms[rows[known]])) or 1)
+    scale = _TYPICAL_NORM / (float(np.median(old.norms[rows[known]])) or 1)
     inputs *= scale
     return scale

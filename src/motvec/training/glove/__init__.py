@@ -1,1 +1,1 @@
-"""GloVe: co-occurrence counts, and AdaGrad on them."""
+"""GloVe. Start at `model.py`: it counts with `cooccurrence`, then trains with `kernel`."""

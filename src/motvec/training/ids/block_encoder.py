@@ -1,69 +1,66 @@
-"""Turn blocks of text into word ids, cutting each distinct run of characters only once."""
+"""Blocks of UTF-8 to word ids, tokenising each distinct whitespace-separated chunk only once."""
 
 from typing import Any
 
 import numpy as np
 
 from motvec.text.tokenizer import Tokenizer
-from motvec.training.ids import tokenizing
-from motvec.training.ids.interning import FIRST_WORD, LINE_BREAK, Glance, Ids, Interner, with_room
+from motvec.training.ids import FIRST_WORD, LINE_BREAK, Ids, tokenizing
+from motvec.training.ids.interning import Interner, PartialIds, with_capacity
 from motvec.training.jit.compiling import compiled
 
-MAX_TOKEN_BYTES = 1000  # in text that is already cut into words
+MAX_TOKEN_BYTES = 1000  # in text that is already tokenised
 
 # A table is full at either size. With one more block's words, it still fits in 2**23 slots.
 TABLE_ENTRIES = 3_500_000
-TABLE_BYTES = 64 << 20  # of spellings
+TABLE_BYTES = 64 << 20  # of strings
 
 
-class Numbering:
-    """Any thread may `glance` at blocks of UTF-8. One `settle`s them, in the text's order.
-
-    `words` then spells the ids that it gave.
-    """
+class BlockEncoder:
+    """Any thread may call `lookup`. One calls `insert_missing` on the results, in text order."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self.start_afresh()
+        self.reset()
 
-    def glance(self, block: bytes) -> Glance:
+    def lookup(self, block: bytes) -> PartialIds:
         if self._tokenizer.rules == "whitespace":
-            return self.words.glance(block)
-        return self._runs.glance(tokenizing.rejoin(block))
+            return self.words.lookup(block)
+        return self._chunks.lookup(tokenizing.rejoin(block))
 
-    def settle(self, glance: Glance) -> Ids:
+    def insert_missing(self, partial: PartialIds) -> Ids:
         if self._tokenizer.rules == "whitespace":
-            return self.words.settle(glance)
-        if is_full(self._runs):
-            self._forget_runs()
-        known = self._runs.size
-        runs = self._runs.settle(glance)
-        self._learn(known)
-        ids = np.empty(_expanded_size(runs, self._starts), np.int32)
-        _expand(runs, self._starts, self._pieces, ids)
+            return self.words.insert_missing(partial)
+        if is_full(self._chunks):
+            self._clear_chunks()
+        known = self._chunks.size
+        chunks = self._chunks.insert_missing(partial)
+        self._tokenize_new(known)
+        ids = np.empty(_expanded_size(chunks, self._starts), np.int32)
+        _expand(chunks, self._starts, self._chunk_words, ids)
         return ids
 
-    def start_afresh(self) -> None:
-        """Forget every word, and give ids from FIRST_WORD again."""
+    def reset(self) -> None:
+        """Empty the tables: ids start from FIRST_WORD again."""
         self.words = Interner(MAX_TOKEN_BYTES)
-        self._forget_runs()
+        self._clear_chunks()
 
-    def _forget_runs(self) -> None:
-        self._runs = Interner(max_bytes=1 << 62)
-        # The words of run r are pieces[starts[r] : starts[r + 1]]. The reserved ids keep theirs.
-        self._pieces = np.arange(FIRST_WORD, dtype=np.int32)
+    def _clear_chunks(self) -> None:
+        self._chunks = Interner(max_bytes=1 << 62)
+        # Chunk c has the words chunk_words[starts[c] : starts[c + 1]]. A reserved id has itself.
+        self._chunk_words = np.arange(FIRST_WORD, dtype=np.int32)
         self._starts = np.arange(FIRST_WORD + 1)
 
-    def _learn(self, first: int) -> None:
-        """Cut the runs from id `first` on into words."""
-        runs = self._runs.spellings(first).decode().split("\n")[:-1]
-        ids = self.words.ids(tokenizing.cut(runs, self._tokenizer.lowercase))
+    def _tokenize_new(self, first: int) -> None:
+        """Tokenise the chunks from id `first` on, and cache their words."""
+        chunks = self._chunks.strings(first).decode().split("\n")[:-1]
+        ids = self.words.ids(tokenizing.tokenize_chunks(chunks, self._tokenizer.lowercase))
         breaks = ids == LINE_BREAK
         used = int(self._starts[first])
-        self._starts = with_room(self._starts, self._runs.size + 1)
-        self._starts[first + 1 : self._runs.size + 1] = used + np.cumsum(~breaks)[breaks]
-        self._pieces = with_room(self._pieces, used + len(ids))
-        self._pieces[used : self._starts[self._runs.size]] = ids[~breaks]
+        self._starts = with_capacity(self._starts, self._chunks.size + 1)
+        self._starts[first + 1 : self._chunks.size + 1] = used + np.cumsum(~breaks)[breaks]
+        self._chunk_words = with_capacity(self._chunk_words, used + len(ids))
+        self._chunk_words[used : self._starts[self._chunks.size]] = ids[~breaks]
 
 
 def is_full(table: Interner) -> bool:
@@ -71,17 +68,17 @@ def is_full(table: Interner) -> bool:
 
 
 @compiled
-def _expanded_size(runs: Any, starts: Any) -> int:
+def _expanded_size(chunks: Any, starts: Any) -> int:
     size = 0
-    for run in runs:
-        size += starts[run + 1] - starts[run]
+    for chunk in chunks:
+        size += starts[chunk + 1] - starts[chunk]
     return size
 
 
 @compiled
-def _expand(runs: Any, starts: Any, pieces: Any, ids: Any) -> None:
+def _expand(chunks: Any, starts: Any, chunk_words: Any, ids: Any) -> None:
     found = 0
-    for run in runs:
-        for piece in range(starts[run], starts[run + 1]):
-            ids[found] = pieces[piece]
+    for chunk in chunks:
+        for at in range(starts[chunk], starts[chunk + 1]):
+            ids[found] = chunk_words[at]
             found += 1

@@ -25,33 +25,26 @@ from xxhash import xxh3_128
 from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
 from motvec.text.tokenizer import Tokenizer
-from motvec.training.ids.block_encoder import Numbering, is_full
-from motvec.training.ids.interning import (
-    FIRST_WORD,
-    LINE_BREAK,
-    RARE,
-    TOO_LONG,
-    Glance,
-    Ids,
-    with_room,
-)
+from motvec.training.ids import FIRST_WORD, LINE_BREAK, RARE, TOO_LONG, Ids
+from motvec.training.ids.block_encoder import BlockEncoder, is_full
+from motvec.training.ids.interning import PartialIds, with_capacity
 from motvec.training.ids.segments import Renumbering, Segments
-from motvec.training.ids.word_list import Spellings
+from motvec.training.ids.word_list import WordList
 from motvec.training.jit.compiling import compiled
 from motvec.training.sources import TrainingText
 from motvec.workers.pool import Pool, thread_pool
 
-VERSION = 2  # of the files below; raising it voids the cache
+VERSION = 2  # of the files below; raising it invalidates the cache
 
 SPAN_IDS = 1024  # a span ends at the first line break after this many ids...
 MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
 
-_IDS, _WORDS, _COUNTS, _CUTS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
+_IDS, _WORDS, _COUNTS, _BOUNDS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
 _SEGMENTS = "segments"  # a folder, only while the text is encoded
 _ID_BYTES = 4
 _BATCH_IDS = 1 << 20
 _BATCH_SPANS = 1024
-_MOST_GLANCING = 3  # threads; more would only wait for the one that settles
+_MAX_LOOKUP_THREADS = 3  # more would only wait for the one that inserts
 
 Spans = NDArray[np.int64]  # (spans, 2): where each starts and stops among the ids
 
@@ -59,32 +52,32 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Encoded:
+class EncodedText:
     folder: Path
     # Held open, since another run may replace the cache. Not memory-mapped, since the pages would
     # count as the process's own.
     ids: FileIO
     spans: Spans
     counts: NDArray[np.int64]  # by id
-    floor: int  # words with a lower count in the whole text share the id RARE
+    pruned_below: int  # words with a lower count in the whole text share the id RARE
     skipped: dict[str, int]
-    fingerprint: str  # of the words in their lines, however they were stored
-    _reading: Lock = field(default_factory=Lock)
+    fingerprint: str  # of the tokens and line breaks, whatever files they came from
+    _read_lock: Lock = field(default_factory=Lock)
 
     def read(self, spans: Spans) -> Ids:
         """The ids of these spans, with a line break after each."""
         ends = np.cumsum(spans[:, 1] - spans[:, 0] + 1)
         ids = np.full(ends[-1], LINE_BREAK, np.int32)
-        with self._reading:
+        with self._read_lock:
             for (start, stop), end in zip(spans.tolist(), ends.tolist(), strict=True):
                 self.ids.seek(start * _ID_BYTES)
-                place = ids[end - 1 - (stop - start) : end - 1]
-                if self.ids.readinto(place.data) != place.nbytes:
+                view = ids[end - 1 - (stop - start) : end - 1]
+                if self.ids.readinto(view.data) != view.nbytes:
                     raise FileError(self.folder, "this cache is cut short. Delete it.")
         return ids
 
-    def spell(self, ids: NDArray[np.int64]) -> list[str]:
-        lines = Spellings((self.folder / _WORDS).read_bytes()).pick(ids)
+    def decode(self, ids: NDArray[np.int64]) -> list[str]:
+        lines = WordList((self.folder / _WORDS).read_bytes()).select(ids)
         return lines.decode().split("\n")[:-1]
 
     def ids_of(self, words: list[str]) -> NDArray[np.int64]:
@@ -97,8 +90,8 @@ class Encoded:
                     found[line] = number
         return np.array([found[line] for line in lines], np.int64)
 
-    def portion(self, words: int, seed: int) -> "Encoded":
-        """Spans drawn at random that hold exactly this many words, or all of them."""
+    def random_subset(self, words: int, seed: int) -> "EncodedText":
+        """Random spans that hold exactly this many words, or the whole text if it has fewer."""
         if words >= self.text_words:
             return self
         spans = np.random.default_rng(seed).permutation(self.spans)
@@ -106,20 +99,20 @@ class Encoded:
         taken = 0
         while words:
             ids = self.read(spans[taken : taken + 1])
-            if len(places := np.flatnonzero(ids >= RARE)) > words:
-                ids = ids[: places[words]]
+            if len(positions := np.flatnonzero(ids >= RARE)) > words:
+                ids = ids[: positions[words]]
                 spans[taken, 1] = spans[taken, 0] + len(ids)
             np.add.at(counts, ids, 1)
-            words, taken = max(0, words - len(places)), taken + 1
+            words, taken = max(0, words - len(positions)), taken + 1
         return replace(self, spans=spans[:taken], counts=counts)
 
-    def warn_if_under_floor(self, min_count: int) -> None:
-        if min_count < self.floor:
+    def warn_if_pruned(self, min_count: int) -> None:
+        if min_count < self.pruned_below:
             log.warning(
                 "The text has too many distinct words for a minimum count of %s: "
                 "those seen fewer than %s times get no vector.",
                 f"{min_count:,}",
-                f"{self.floor:,}",
+                f"{self.pruned_below:,}",
             )
 
     @property
@@ -135,7 +128,7 @@ class Encoded:
 @contextmanager
 def encode(
     text: TrainingText, tokenizer: Tokenizer, scratch: Path, threads: int = 1
-) -> Iterator[Encoded]:
+) -> Iterator[EncodedText]:
     """Encode the text in its corpus's cache, unless it is there already, or else in `scratch`."""
     encoded = _cached(text, tokenizer, text.corpus, threads) if text.corpus else None
     if encoded is None:
@@ -147,22 +140,22 @@ def encode(
 
 @contextmanager
 def rewrite(
-    encoded: Encoded, change: Callable[[Ids], Ids], new_words: list[str], folder: Path
-) -> Iterator[Encoded]:
-    """Pass the text through `change`, whole spans at a time and in order, into another folder.
+    encoded: EncodedText, transform: Callable[[Ids], Ids], new_words: list[str], folder: Path
+) -> Iterator[EncodedText]:
+    """Pass the text through `transform`, whole spans at a time and in order, into another folder.
 
-    In what `change` gives, id `len(encoded.counts) + k` stands for `new_words[k]`.
+    In its output, id `len(encoded.counts) + k` stands for `new_words[k]`.
     """
     size = len(encoded.counts) + len(new_words)
     with _writing(folder) as writer:
         for first in range(0, len(encoded.spans), _BATCH_SPANS):
-            ids = change(encoded.read(encoded.spans[first : first + _BATCH_SPANS]))
-            if len(ids) and not 0 <= ids.min() <= ids.max() < size:  # the tally checks no bounds
-                raise ValueError("the change gave an id that stands for no word")
+            ids = transform(encoded.read(encoded.spans[first : first + _BATCH_SPANS]))
+            if len(ids) and not 0 <= ids.min() <= ids.max() < size:  # counting checks no bounds
+                raise ValueError("the transform gave an id that stands for no word")
             writer.append(np.ascontiguousarray(ids, np.int32), size)
         added = "".join(f"{word}\n" for word in new_words).encode()
-        writer.spell((encoded.folder / _WORDS).read_bytes() + added)
-        writer.finish(size, encoded.floor, encoded.skipped)
+        writer.add_words((encoded.folder / _WORDS).read_bytes() + added)
+        writer.finish(size, encoded.pruned_below, encoded.skipped)
     rewritten = _open(folder)
     with rewritten.ids:
         yield rewritten
@@ -170,88 +163,92 @@ def rewrite(
 
 def _cached(
     text: TrainingText, tokenizer: Tokenizer, corpus: Corpus, threads: int
-) -> Encoded | None:
+) -> EncodedText | None:
     cache = corpus.path / CACHE / "ids"
-    edition = f"{VERSION}-{corpus.fingerprint}"
-    folder = cache / edition / "-".join(map(str, astuple(tokenizer)))
+    key = f"{VERSION}-{corpus.fingerprint}"
+    folder = cache / key / "-".join(map(str, astuple(tokenizer)))
     nearest = next(parent for parent in folder.parents if parent.exists())
     if not os.access(nearest, os.W_OK):  # a colleague's corpus, say
-        return _open_if_whole(folder)
+        return _open_if_complete(folder)
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache.with_suffix(".lock")):  # two presets may be started at once
-        if encoded := _open_if_whole(folder):
+        if encoded := _open_if_complete(folder):
             return encoded
-        for stale in [folder, *(entry for entry in cache.iterdir() if entry.name != edition)]:
+        for stale in [folder, *(entry for entry in cache.iterdir() if entry.name != key)]:
             shutil.rmtree(stale, ignore_errors=True)
         _write(text, tokenizer, folder, threads)
         return _open(folder)
 
 
-def _open_if_whole(folder: Path) -> Encoded | None:
+def _open_if_complete(folder: Path) -> EncodedText | None:
     try:
         return _open(folder)
     except (OSError, ValueError):  # never finished, or lost in a power cut
         return None
 
 
-def _open(folder: Path) -> Encoded:
+def _open(folder: Path) -> EncodedText:
     summary = json.loads((folder / _SUMMARY).read_bytes())
-    if summary.pop("sizes") != _sizes(folder):
+    if summary["sizes"] != _sizes(folder):
         raise ValueError(f"a file of {folder} is cut short")
-    cuts = np.load(folder / _CUTS)
-    return Encoded(
+    bounds = np.load(folder / _BOUNDS)
+    return EncodedText(
         folder=folder,
-        spans=sliding_window_view(cuts, 2) if len(cuts) > 1 else np.empty((0, 2), np.int64),
+        spans=sliding_window_view(bounds, 2) if len(bounds) > 1 else np.empty((0, 2), np.int64),
         counts=np.load(folder / _COUNTS),
         ids=(folder / _IDS).open("rb", buffering=0),
-        **summary,
+        pruned_below=summary["floor"],
+        skipped=summary["skipped"],
+        fingerprint=summary["fingerprint"],
     )
 
 
 def _sizes(folder: Path) -> list[int]:
-    return [(folder / name).stat().st_size for name in (_IDS, _WORDS, _COUNTS, _CUTS)]
+    return [(folder / name).stat().st_size for name in (_IDS, _WORDS, _COUNTS, _BOUNDS)]
 
 
 def _write(text: TrainingText, tokenizer: Tokenizer, folder: Path, threads: int) -> None:
-    numbering, segments = Numbering(tokenizer), Segments(folder / _SEGMENTS)
-    reserved = numbering.words.spellings(0)
+    encoder, segments = BlockEncoder(tokenizer), Segments(folder / _SEGMENTS)
+    reserved = encoder.words.strings(0)
 
     def end_segment() -> None:
-        length, counts = writer.end_segment(numbering.words.size)
-        segments.add(length, numbering.words.spellings(FIRST_WORD), counts)
-        numbering.start_afresh()
+        length, counts = writer.end_segment(encoder.words.size)
+        segments.add(length, encoder.words.strings(FIRST_WORD), counts)
+        encoder.reset()
 
-    def take(glance: Glance) -> None:
-        if is_full(numbering.words):
+    def insert(partial: PartialIds) -> None:
+        if is_full(encoder.words):
             end_segment()
-        ids = numbering.settle(glance)
-        writer.append(ids, numbering.words.size)
+        ids = encoder.insert_missing(partial)
+        writer.append(ids, encoder.words.size)
 
     with _writing(folder) as writer:
         # This thread reads, since a user's generator may be bound to it.
         with (
-            _helpers(min(threads - 1, _MOST_GLANCING)) as many,
-            _helpers(min(threads - 1, 1)) as one,
+            _pool(min(threads - 1, _MAX_LOOKUP_THREADS)) as lookup_pool,
+            _pool(min(threads - 1, 1)) as insert_pool,
         ):
-            for _ in one.map(take, many.map(numbering.glance, text.blocks)):
+            for _ in insert_pool.map(insert, lookup_pool.map(encoder.lookup, text.blocks)):
                 pass
         if not segments:
-            writer.spell(numbering.words.spellings(0))
-            writer.finish(numbering.words.size, 1, text.skipped)
+            writer.add_words(encoder.words.strings(0))
+            writer.finish(encoder.words.size, 1, text.skipped)
             return
         end_segment()
-        floor = segments.merge()
-        writer.spell(reserved)
-        writer.finish(writer.renumber(segments.renumberings(floor)), floor, text.skipped)
+        pruned_below = segments.merge()
+        writer.add_words(reserved)
+        writer.finish(
+            writer.renumber(segments.renumberings(pruned_below)), pruned_below, text.skipped
+        )
 
 
-def _helpers(count: int) -> AbstractContextManager[Pool]:
+def _pool(count: int) -> AbstractContextManager[Pool]:
     return thread_pool(count) if count else nullcontext(Pool())
 
 
 @contextmanager
 def _writing(folder: Path) -> Iterator["_Writer"]:
-    """Write over whatever an earlier run left in the folder."""
+    """Overwrites whatever an earlier run left in the folder."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _SUMMARY).unlink(missing_ok=True)
     shutil.rmtree(folder / _SEGMENTS, ignore_errors=True)
@@ -269,19 +266,21 @@ class _Writer:
         self._folder, self._ids, self._words = folder, ids, words
         self._ids_digest, self._words_digest = xxh3_128(), xxh3_128()
         self._counts = np.zeros(FIRST_WORD, np.int64)
-        self._cuts = [np.zeros(1, np.int64)]
-        self._length = self._last_cut = self._segment_start = 0
+        self._bounds = [np.zeros(1, np.int64)]
+        self._length = self._last_bound = self._segment_start = 0
 
     def append(self, ids: Ids, size: int) -> None:
-        self._counts = with_room(self._counts, size)
-        cuts = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
-        found, self._last_cut = _tally(ids, self._counts, self._length, self._last_cut, cuts)
-        self._cuts.append(cuts[:found])
+        self._counts = with_capacity(self._counts, size)
+        bounds = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
+        found, self._last_bound = _count_and_split(
+            ids, self._counts, self._length, self._last_bound, bounds
+        )
+        self._bounds.append(bounds[:found])
         self._length += len(ids)
-        self._put(ids)
+        self._write_ids(ids)
 
-    def spell(self, lines: bytes) -> None:
-        """Give the next ids their spellings."""
+    def add_words(self, lines: bytes) -> None:
+        """Append to the list of words, which has a line for each id."""
         self._words.write(lines)
         self._words_digest.update(lines)
 
@@ -292,7 +291,7 @@ class _Writer:
         return length, counts
 
     def renumber(self, segments: Iterable[Renumbering]) -> int:
-        """Put the final ids in place of each segment's own, and give their number."""
+        """Replace each segment's local ids by the final ones. Returns the number of ids in use."""
         self._ids.seek(0)
         self._ids_digest.reset()
         counts = [self._counts]
@@ -300,41 +299,43 @@ class _Writer:
             for first in range(0, segment.length, _BATCH_IDS):
                 old = self._ids.read(min(_BATCH_IDS, segment.length - first) * _ID_BYTES)
                 self._ids.seek(-len(old), os.SEEK_CUR)
-                self._put(segment.ids.take(np.frombuffer(old, np.int32)))
-            self.spell(segment.spellings)
+                self._write_ids(segment.ids.take(np.frombuffer(old, np.int32)))
+            self.add_words(segment.lines)
             counts.append(segment.counts)
         self._counts = np.concatenate(counts)
         self._counts[RARE] = self._length - self._counts.sum()
         return len(self._counts)
 
-    def finish(self, size: int, floor: int, skipped: dict[str, int]) -> None:
+    def finish(self, size: int, pruned_below: int, skipped: dict[str, int]) -> None:
         self._ids.flush()
         self._words.flush()
-        np.save(self._folder / _COUNTS, with_room(self._counts, size)[:size])
-        end = [self._length] if self._length > self._last_cut else []
-        np.save(self._folder / _CUTS, np.concatenate([*self._cuts, np.array(end, np.int64)]))
+        np.save(self._folder / _COUNTS, with_capacity(self._counts, size)[:size])
+        end = [self._length] if self._length > self._last_bound else []
+        np.save(self._folder / _BOUNDS, np.concatenate([*self._bounds, np.array(end, np.int64)]))
         digest = xxh3_128(self._ids_digest.digest() + self._words_digest.digest())
         summary = {
-            "floor": floor,
+            "floor": pruned_below,
             "skipped": skipped,
             "fingerprint": digest.hexdigest(),
             "sizes": _sizes(self._folder),
         }
         (self._folder / _SUMMARY).write_text(json.dumps(summary), "utf-8")  # last: it marks the end
 
-    def _put(self, ids: Ids) -> None:
+    def _write_ids(self, ids: Ids) -> None:
         self._ids.write(ids.data)
         self._ids_digest.update(ids.data)
 
 
 @compiled
-def _tally(ids: Any, counts: Any, place: int, last_cut: int, cuts: Any) -> tuple[int, int]:
-    """Count ids that stand from `place` on in the file, and note where spans end."""
+def _count_and_split(
+    ids: Any, counts: Any, pos: int, last_bound: int, bounds: Any
+) -> tuple[int, int]:
+    """Count the ids, which start at `pos` in the file, and list where spans end."""
     found = 0
     for word in ids:
         counts[word] += 1
-        place += 1
-        if place - last_cut >= (SPAN_IDS if word == LINE_BREAK else MAX_SPAN_IDS):
-            cuts[found] = last_cut = place
+        pos += 1
+        if pos - last_bound >= (SPAN_IDS if word == LINE_BREAK else MAX_SPAN_IDS):
+            bounds[found] = last_bound = pos
             found += 1
-    return found, last_cut
+    return found, last_bound

@@ -1,10 +1,9 @@
-"""Count more distinct words than memory holds, exactly.
+"""Exact counts of more distinct words than memory holds, by hash partitioning on disk.
 
-The text is numbered in segments, each with a table of its own. Laid end to end, the tables give
-each of their entries a position. The entries are dealt by hash into as many parts as there are
-segments, so that a part is no larger than a table, and holds all the entries of its words. Adding
-up a part tells each entry its word's total count and first position; the words then take their
-ids in order of first position, as they would from one table.
+The text is encoded in segments, each with its own table. An entry's position is its index in the
+concatenated tables. Entries are hashed into as many partitions as there are segments, so that a
+partition fits in memory and holds all the entries of its words. Reducing it gives each word its
+total count and first position. Final ids follow first positions, as they would with one table.
 """
 
 from collections import Counter
@@ -15,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.training.ids import FIRST_WORD, RARE, Ids
 from motvec.training.ids.block_encoder import MAX_TOKEN_BYTES
-from motvec.training.ids.interning import FIRST_WORD, RARE, Ids, Interner
-from motvec.training.ids.word_list import Spellings
+from motvec.training.ids.interning import Interner
+from motvec.training.ids.word_list import WordList
 
 MAX_DISTINCT_WORDS = 10_000_000  # that keep an id of their own
 
@@ -25,11 +25,11 @@ _ENTRY = np.dtype([("position", np.int64), ("first", np.int64), ("count", np.int
 
 
 class Renumbering(NamedTuple):
-    """What becomes of one segment."""
+    """How one segment's local ids map to the final ones."""
 
     length: int  # of its text, in ids
     ids: Ids  # the final id for each of its own
-    spellings: bytes  # of the words that first appear in it and keep an id
+    lines: bytes  # of the words that first appear in it and keep an id
     counts: NDArray[np.int64]  # of those words, in the whole text
 
 
@@ -44,58 +44,63 @@ class Segments:
     def __len__(self) -> int:
         return len(self._lengths)
 
-    def add(self, length: int, spellings: bytes, counts: NDArray[np.int64]) -> None:
-        """Set aside the words of the next `length` ids, from FIRST_WORD on."""
+    def add(self, length: int, lines: bytes, counts: NDArray[np.int64]) -> None:
+        """Write to disk the words (from FIRST_WORD on) of the next `length` ids."""
         self._folder.mkdir(exist_ok=True)
-        self._file("words", len(self)).write_bytes(spellings)
+        self._file("words", len(self)).write_bytes(lines)
         self._file("counts", len(self)).write_bytes(counts.data)
         self._lengths.append(length)
         self._starts.append(self._starts[-1] + len(counts))
 
     def merge(self) -> int:
-        """Add up the counts, and give the least that a word needs to keep an id."""
+        """Sum the counts. Returns the minimum count that a word needs to keep its own id."""
         for segment in range(len(self)):
-            self._deal(segment)
+            self._partition(segment)
         words_by_count: Counter[int] = Counter()
-        for part in range(len(self)):
-            counts, words = np.unique(self._add_up(part), return_counts=True)
+        for partition in range(len(self)):
+            counts, words = np.unique(self._reduce(partition), return_counts=True)
             words_by_count.update(dict(zip(counts.tolist(), words.tolist(), strict=True)))
-        return _floor(words_by_count)
+        return _min_count(words_by_count)
 
-    def renumberings(self, floor: int) -> Iterator[Renumbering]:
+    def renumberings(self, min_count: int) -> Iterator[Renumbering]:
         firsts = np.empty(0, np.int64)  # the first position of each word that has its id; ascending
         for segment, length in enumerate(self._lengths):
-            dealt = np.frombuffer(self._take("totals", segment), _ENTRY)
-            entries = np.empty_like(dealt)
-            entries[dealt["position"] - self._starts[segment]] = dealt
-            is_kept, is_first = entries["count"] >= floor, entries["first"] == entries["position"]
+            unordered = np.frombuffer(self._pop("totals", segment), _ENTRY)
+            entries = np.empty_like(unordered)
+            entries[unordered["position"] - self._starts[segment]] = unordered
+            is_kept, is_first = (
+                entries["count"] >= min_count,
+                entries["first"] == entries["position"],
+            )
             new, known = np.flatnonzero(is_kept & is_first), np.flatnonzero(is_kept & ~is_first)
             ids = np.full(len(entries), RARE)
-            ids[known] = FIRST_WORD + _places(entries["first"][known], firsts)
+            ids[known] = FIRST_WORD + _search_sorted(entries["first"][known], firsts)
             ids[new] = FIRST_WORD + len(firsts) + np.arange(len(new))
             firsts = np.append(firsts, entries["first"][new])
             yield Renumbering(
                 length,
                 np.concatenate([np.arange(FIRST_WORD), ids], dtype=np.int32),
-                Spellings(self._take("words", segment)).pick(new),
+                WordList(self._pop("words", segment)).select(new),
                 entries["count"][new],
             )
 
-    def _deal(self, segment: int) -> None:
-        spellings = Spellings(self._file("words", segment).read_bytes())
-        counts = np.frombuffer(self._take("counts", segment), np.int64)
-        parts = spellings.hashes() % len(self)
-        ends = np.cumsum(np.bincount(parts, minlength=len(self)))
-        for part, words in enumerate(np.split(np.argsort(parts, kind="stable"), ends[:-1])):
+    def _partition(self, segment: int) -> None:
+        lines = WordList(self._file("words", segment).read_bytes())
+        counts = np.frombuffer(self._pop("counts", segment), np.int64)
+        partitions = lines.hashes() % len(self)
+        ends = np.cumsum(np.bincount(partitions, minlength=len(self)))
+        for partition, words in enumerate(
+            np.split(np.argsort(partitions, kind="stable"), ends[:-1])
+        ):
             entries = np.zeros(len(words), _ENTRY)
             entries["position"], entries["count"] = self._starts[segment] + words, counts[words]
-            self._append("part-entries", part, entries.tobytes())
-            self._append("part-words", part, spellings.pick(words))
+            self._append("partition-entries", partition, entries.tobytes())
+            self._append("partition-words", partition, lines.select(words))
 
-    def _add_up(self, part: int) -> NDArray[np.int64]:
-        """Hand the part's entries back to their segments, completed. Gives its words' counts."""
-        entries = np.frombuffer(self._take("part-entries", part), _ENTRY).copy()
-        lines = Interner(MAX_TOKEN_BYTES, len(entries)).ids(self._take("part-words", part))
+    def _reduce(self, partition: int) -> NDArray[np.int64]:
+        """Write each entry's totals to its segment's file. Returns the partition's word counts."""
+        entries = np.frombuffer(self._pop("partition-entries", partition), _ENTRY).copy()
+        lines = Interner(MAX_TOKEN_BYTES, len(entries)).ids(self._pop("partition-words", partition))
         words = lines[::2] - FIRST_WORD  # a line break follows each
         counts = np.zeros(words.max(initial=-1) + 1, np.int64)
         np.add.at(counts, words, entries["count"])
@@ -103,8 +108,8 @@ class Segments:
         np.minimum.at(firsts, words, entries["position"])
         entries["first"], entries["count"] = firsts[words], counts[words]
         ends = np.searchsorted(entries["position"], self._starts[1:-1])
-        for segment, its_own in enumerate(np.split(entries, ends)):
-            self._append("totals", segment, its_own.tobytes())
+        for segment, own in enumerate(np.split(entries, ends)):
+            self._append("totals", segment, own.tobytes())
         return counts
 
     def _file(self, kind: str, number: int) -> Path:
@@ -114,22 +119,22 @@ class Segments:
         with self._file(kind, number).open("ab") as file:
             file.write(content)
 
-    def _take(self, kind: str, number: int) -> bytes:
+    def _pop(self, kind: str, number: int) -> bytes:
         """Read a file for the last time, and free its disk space."""
         content = self._file(kind, number).read_bytes()
         self._file(kind, number).unlink()
         return content
 
 
-def _places(values: NDArray[np.int64], ascending: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Searching in order keeps to the cache, which more than pays for the sort."""
+def _search_sorted(values: NDArray[np.int64], ascending: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Sorting the queries first is faster, since it spares cache misses."""
     order = np.argsort(values)
-    places = np.empty_like(values)
-    places[order] = np.searchsorted(ascending, values[order])
-    return places
+    indices = np.empty_like(values)
+    indices[order] = np.searchsorted(ascending, values[order])
+    return indices
 
 
-def _floor(words_by_count: Counter[int]) -> int:
+def _min_count(words_by_count: Counter[int]) -> int:
     """The lowest count that no more than MAX_DISTINCT_WORDS words reach."""
     words = 0
     for count in sorted(words_by_count, reverse=True):

@@ -10,13 +10,13 @@ from motvec.training.jit.compiling import compiled
 _FNV_OFFSET, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 
 
-class Spellings:
+class WordList:
     def __init__(self, lines: bytes) -> None:
         self._data = np.frombuffer(lines, np.uint8)
         self._starts = np.append(0, np.flatnonzero(self._data == ord("\n")) + 1)
 
-    def pick(self, words: NDArray[np.integer]) -> bytes:
-        """The lines of these numbers, in this order."""
+    def select(self, words: NDArray[np.integer]) -> bytes:
+        """The lines at these indices, in this order."""
         starts, stops = self._starts[:-1][words], self._starts[1:][words]
         lines = np.empty((stops - starts).sum(), np.uint8)
         _copy(self._data, starts, stops, lines)

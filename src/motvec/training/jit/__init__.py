@@ -1,1 +1,1 @@
-"""What the kernels stand on: Numba, SIMD, random numbers and aligned memory."""
+"""What kernels are built with. Start at `compiling.py`; only `simd.py` knows about LLVM."""

@@ -1,4 +1,4 @@
-"""Room for the matrices under training."""
+"""Weight matrices, aligned and padded for SIMD."""
 
 import mmap
 from contextlib import suppress

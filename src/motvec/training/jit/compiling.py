@@ -1,43 +1,55 @@
-"""How the package's loops are compiled: once for each machine, and to run without the GIL.
+"""Numba decorators for kernels that run without the GIL and are compiled once on each machine.
 
-Compiled code allocates nothing and counts no references (`_nrt=False`): counting them is an
-atomic write, on which threads that share an array would queue.
+Compiled code allocates nothing and counts no references (`_nrt=False`): a reference count is an
+atomic write, which threads that share an array would contend for.
 """
 
 import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from threading import RLock
+from typing import Any, TypeVar, cast
 
-from numba import njit
+from filelock import FileLock
+from numba import extending, njit
 from xxhash import xxh32_hexdigest
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
-_EDITION = xxh32_hexdigest(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
-)
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+_SOURCE_HASH = xxh32_hexdigest(b"".join(map(Path.read_bytes, _SOURCES)))
+_COMPILING = RLock()  # taken before any file lock, so that kernels that nest cannot deadlock
 
 log = logging.getLogger(__name__)
 
 
 def compiled(function: Function) -> Function:
-    """A loop that Python calls."""
-    # Numba's cache watches only the function's own file, and would outlive an upgrade of the steps
-    # and constants that it takes from others. The name is part of the cache's key.
-    function.__qualname__ += f"_{_EDITION}"
+    """A kernel that Python calls."""
+    # Numba's cache watches only the function's own file, and would miss a change to a helper or a
+    # constant from another one. So the name, which is part of the cache's key, has a hash of all.
+    function.__qualname__ += f"_{_SOURCE_HASH}"
     try:
-        return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+        kernel = njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:
         _warn_of_no_cache()
         return cast(Function, njit(nogil=True, **_OPTIONS)(function))
+    load_or_compile = kernel.compile
+
+    # Numba does not lock its cache: two processes would both compile, and could store two
+    # signatures under one file name. With the lock, the second waits and loads the first's code.
+    def compile_once(signature: Any) -> Any:
+        with _COMPILING, FileLock(Path(kernel.stats.cache_path, f"{function.__name__}.lock")):
+            return load_or_compile(signature)
+
+    kernel.compile = compile_once
+    return cast(Function, kernel)
 
 
 def inlined(function: Function) -> Function:
-    """A step of such a loop."""
-    return cast(Function, njit(forceinline=True, **_OPTIONS)(function))
+    """A helper that only kernels call."""
+    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 @cache

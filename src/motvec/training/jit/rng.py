@@ -20,5 +20,5 @@ def next_bits(state: Any) -> tuple[Any, Any]:
 
 @inlined
 def below(limit: int, bits: Any) -> Any:
-    """A number from 0 to limit - 1, from the high half of the bits."""
+    """A random integer in range(limit), from the high 32 bits."""
     return np.int64(((bits >> _HALF) * np.uint64(limit)) >> _HALF)

@@ -1,7 +1,7 @@
-"""Vector code for the kernels, written in plain Python. The only module that knows about LLVM.
+"""SIMD code for the kernels, written in plain Python. The only module that knows about LLVM.
 
 A function marked `@traced` runs once, while the kernel that calls it is compiled. Its arguments
-stand for the future ones, and each operation on them writes an instruction:
+are symbolic, and each operation on them emits an LLVM instruction:
 
     @traced
     def double(matrix: Matrix, at: Value) -> None:
@@ -10,8 +10,8 @@ stand for the future ones, and each operation on them writes an instruction:
             row[column] *= 2.0
 
 A column is a vector of 16 floats, which LLVM splits on narrower machines. A row's width is part of
-its matrix's type. Loops over `columns` and `between` become loops of the machine, and only a `Sum`
-may carry a value from one turn to the next. Any other loop is unrolled.
+its matrix's type. Loops over `columns` and `loop` stay loops in the machine code, and only a `Sum`
+may carry a value from one iteration to the next. Any other loop is unrolled.
 """
 
 import inspect
@@ -42,28 +42,28 @@ def as_rows(matrix: NDArray[np.float32]) -> NDArray[np.void]:
 
 
 class Value:
-    """An integer, a float or a column. A float that meets a column is spread over it."""
+    """An integer, a float or a column. A float that meets a column is broadcast."""
 
     def __init__(self, builder: Any, code: Any) -> None:
         self._builder, self._code = builder, code
 
     def __add__(self, other: "Value | float") -> "Value":
-        return self._with(other, "add")
+        return self._binary(other, "add")
 
     def __sub__(self, other: "Value | float") -> "Value":
-        return self._with(other, "sub")
+        return self._binary(other, "sub")
 
     def __mul__(self, other: "Value | float") -> "Value":
-        return self._with(other, "mul")
+        return self._binary(other, "mul")
 
     def clip(self, low: "Value", high: "Value") -> "Value":
-        """Of an integer."""
+        """For integers only."""
         code, builder = self._code, self._builder
         for sign, bound in ((">", high._code), ("<", low._code)):
             code = builder.select(builder.icmp_signed(sign, code, bound), bound, code)
         return Value(builder, code)
 
-    def total(self) -> "Value":
+    def horizontal_sum(self) -> "Value":
         """The sum of a column's floats."""
         code = self._code
         while (half := code.type.count // 2) > 0:
@@ -71,16 +71,16 @@ class Value:
             code = self._builder.fadd(*halves)
         return Value(self._builder, self._builder.extract_element(code, _INT32(0)))
 
-    def _with(self, other: "Value | float", operation: str) -> "Value":
+    def _binary(self, other: "Value | float", operation: str) -> "Value":
         a = self._code
         b = other._code if isinstance(other, Value) else (_INT if a.type == _INT else _FLOAT)(other)
         if a.type == _INT:
             return Value(self._builder, getattr(self._builder, operation)(a, b))
         if a.type != b.type:
-            a, b = (x if x.type == _VECTOR else self._spread(x) for x in (a, b))
+            a, b = (x if x.type == _VECTOR else self._broadcast(x) for x in (a, b))
         return Value(self._builder, getattr(self._builder, f"f{operation}")(a, b, flags=_FUSE))
 
-    def _spread(self, number: Any) -> Any:
+    def _broadcast(self, number: Any) -> Any:
         first = self._builder.insert_element(_VECTOR(ir.Undefined), number, _INT32(0))
         return self._shuffle(first, [0] * LANES)
 
@@ -90,22 +90,22 @@ class Value:
 
 
 class Sum:
-    """A column that starts at zero, and stays in a register round a loop."""
+    """A column that starts at zero, and stays in a register across a loop."""
 
     def __init__(self, builder: Any) -> None:
         self._builder = builder
-        self._place = cgutils.alloca_once_value(builder, _VECTOR(None))
+        self._address = cgutils.alloca_once_value(builder, _VECTOR(None))
 
     def __iadd__(self, more: Value) -> Self:
-        self._builder.store((self.value + more)._code, self._place)
+        self._builder.store((self.value + more)._code, self._address)
         return self
 
     @property
     def value(self) -> Value:
-        return Value(self._builder, self._builder.load(self._place))
+        return Value(self._builder, self._builder.load(self._address))
 
 
-class Numbers:
+class Array:
     """An array of integers or of float32. Only the latter can be written."""
 
     def __init__(self, builder: Any, start: Any) -> None:
@@ -113,23 +113,23 @@ class Numbers:
 
     def __getitem__(self, index: Value | int) -> Value:
         code = self._builder.load(self._address(index))
-        is_whole = isinstance(code.type, ir.IntType)
-        return Value(self._builder, self._builder.sext(code, _INT) if is_whole else code)
+        is_integer = isinstance(code.type, ir.IntType)
+        return Value(self._builder, self._builder.sext(code, _INT) if is_integer else code)
 
     def __setitem__(self, index: Value | int, value: Value) -> None:
         self._builder.store(value._code, self._address(index))
 
     def _address(self, index: Value | int) -> Any:
-        return self._builder.gep(self._start, [_code_of(index)])
+        return self._builder.gep(self._start, [_ir_of(index)])
 
 
-class Row(Numbers):
+class Row(Array):
     """An array of columns."""
 
     def prefetch(self, column: Value | int) -> None:
-        """Start bringing a column into the cache, to be written.
+        """Prefetch a column for writing.
 
-        A line that is fetched only for reading must be asked of the other cores a second time.
+        After a prefetch for reading, the write would ask the other cores for the line again.
         """
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
         fetch = cgutils.get_or_insert_function(self._builder.module, kind, "llvm.prefetch.p0")
@@ -144,24 +144,24 @@ class Row(Numbers):
 
 
 class Matrix:
-    """What `as_rows` gave."""
+    """The symbolic form of an array from `as_rows`."""
 
     def __init__(self, builder: Any, start: Any, width: int, registers: int) -> None:
         self._builder, self._start = builder, start
         self._width, self._registers = width, registers
 
     def __getitem__(self, index: Value | int) -> Row:
-        row = self._builder.gep(self._start, [_code_of(index)])
+        row = self._builder.gep(self._start, [_ir_of(index)])
         return Row(self._builder, self._builder.bitcast(row, _VECTOR.as_pointer()))
 
     def columns(self) -> Iterator[Value]:
-        return between(Value(self._builder, _INT(0)), self._width)
+        return loop(Value(self._builder, _INT(0)), self._width)
 
     def sum(self) -> Sum:
         return Sum(self._builder)
 
     def batches(self, count: int) -> Iterator[range]:
-        """range(count) in parts of like size, each few enough for its sums to fit in registers."""
+        """range(count) in even batches, each small enough for its sums to fit in registers."""
         size = ceil(count / ceil(count / self._registers))
         return (range(count)[start : start + size] for start in range(0, count, size))
 
@@ -170,20 +170,20 @@ class Matrix:
         return ({column: self.sum() for column in batch} for batch in self.batches(self._width))
 
 
-def between(start: Value, stop: Value | int) -> Iterator[Value]:
-    """range(start, stop), as a loop of the machine."""
-    with cgutils.for_range_slice(start._builder, start._code, _code_of(stop), _INT(1)) as (at, _):
+def loop(start: Value, stop: Value | int) -> Iterator[Value]:
+    """range(start, stop), as a loop in the machine code."""
+    with cgutils.for_range_slice(start._builder, start._code, _ir_of(stop), _INT(1)) as (at, _):
         yield Value(start._builder, at)
 
 
 def traced(function: Callable[..., Value | None]) -> Callable[..., Any]:
-    """Make a step for compiled code. It may return a float, if its annotation says `Value`."""
+    """Make a Numba intrinsic. It returns a float if its annotation says `Value`."""
     described = inspect.signature(function)
     result = types.float32 if described.return_annotation is Value else types.void
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         given = zip(signature.args, args, strict=True)
-        value = function(*(_stand_in(context, builder, kind, code) for kind, code in given))
+        value = function(*(_symbolic(context, builder, kind, code) for kind, code in given))
         return value and value._code
 
     def declare(_: Any, *kinds: Any) -> Any:
@@ -196,10 +196,10 @@ def traced(function: Callable[..., Value | None]) -> Callable[..., Any]:
     return step
 
 
-def _stand_in(context: Any, builder: Any, kind: Any, code: Any) -> Any:
+def _symbolic(context: Any, builder: Any, kind: Any, code: Any) -> Any:
     if isinstance(kind, types.BaseTuple):
         members = zip(kind, cgutils.unpack_tuple(builder, code), strict=True)
-        items = tuple(_stand_in(context, builder, *member) for member in members)
+        items = tuple(_symbolic(context, builder, *member) for member in members)
         names = getattr(kind, "fields", None)
         return SimpleNamespace(**dict(zip(names, items, strict=True))) if names else items
     if not isinstance(kind, types.Array):
@@ -207,11 +207,11 @@ def _stand_in(context: Any, builder: Any, kind: Any, code: Any) -> Any:
         return Value(builder, context.cast(builder, code, kind, wanted))
     start = context.make_array(kind)(context, builder, code).data
     if not isinstance(kind.dtype, types.Record):
-        return Numbers(builder, start)
-    # Of 32 registers that hold a column, or 16 that hold half of one, a few stay free.
+        return Array(builder, start)
+    # AVX-512 has 32 registers of one column and AVX2 has 16 of half a column. A few stay free.
     registers = 28 if "+avx512f" in context.codegen().magic_tuple()[2] else 7
     return Matrix(builder, start, kind.dtype.size // LINE_BYTES, registers)
 
 
-def _code_of(index: Value | int) -> Any:
+def _ir_of(index: Value | int) -> Any:
     return index._code if isinstance(index, Value) else _INT(index)

@@ -1,1 +1,1 @@
-"""Phrases as single ids: the user's terms, a model's, and learnt collocations."""
+"""Phrases as single ids: terms, a model's own, and learnt collocations. Start at `joining.py`."""

@@ -1,4 +1,4 @@
-"""Count the pairs of content words that stand together, in bounded memory."""
+"""Count adjacent or linked pairs of content words, in bounded memory."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.training.ids.interning import LINE_BREAK, Ids
+from motvec.training.ids import LINE_BREAK, Ids
 from motvec.training.jit.compiling import compiled
 
 OPENER, DETERMINER = 1, 2  # words after which a noun phrase is possible, or all but certain
 
-# A pair is one number: its first word, its second, the link between, and how it was opened.
+# A pair is packed in one int64: first word, second word, link, and the kind of word before it.
 _WORD_BITS, _LINK_BITS, _OPENING_BITS = 27, 7, 2
 
-_BUFFER_KEYS = 1 << 21
-_MAX_KEYS = 1 << 22  # 64 MB with their counts, and about four times that during a merge
+BUFFER_KEYS = 1 << 21
+MAX_KEYS = 1 << 22  # 64 MB with their counts, and about four times that during a merge
 
 
 class Grammar(NamedTuple):
@@ -36,23 +36,23 @@ class Pairs(NamedTuple):
     determined: NDArray[np.int64]  # after a determiner
 
 
-def count_pairs(text: Iterable[Ids], grammar: Grammar, least: int, first_new: int = 0) -> Pairs:
-    """The pairs seen `least` times that hold a content word numbered `first_new` or above.
+def count_pairs(text: Iterable[Ids], grammar: Grammar, min_count: int, first_new: int = 0) -> Pairs:
+    """The pairs seen `min_count` times in which a content word's number is `first_new` or more.
 
-    Counts are exact until there are too many pairs. From then on the rarest are forgotten.
+    Counts are exact until there are too many pairs. From then on the rarest are pruned.
     """
     keys, counts = np.empty(0, np.int64), np.empty(0, np.int64)
-    waiting: list[NDArray[np.int64]] = []
+    buffered: list[NDArray[np.int64]] = []
     for ids in text:
         fresh = np.empty(len(ids), np.int64)
-        waiting.append(fresh[: _find(ids, grammar, first_new, fresh)].copy())
-        if sum(map(len, waiting)) >= _BUFFER_KEYS:
-            keys, counts = _merged(keys, counts, waiting)
-            waiting = []
-    keys, counts = _merged(keys, counts, waiting)
-    pairs, starts = _runs(keys >> _OPENING_BITS)
+        buffered.append(fresh[: _find_pairs(ids, grammar, first_new, fresh)].copy())
+        if sum(map(len, buffered)) >= BUFFER_KEYS:
+            keys, counts = _merged(keys, counts, buffered)
+            buffered = []
+    keys, counts = _merged(keys, counts, buffered)
+    pairs, starts = _distinct(keys >> _OPENING_BITS)
     totals = np.add.reduceat(counts, starts)
-    kept = totals >= least
+    kept = totals >= min_count
     words, links = np.divmod(pairs[kept], 1 << _LINK_BITS)
     firsts, seconds = np.divmod(words, 1 << _WORD_BITS)
     opened = np.add.reduceat(counts * (keys & (OPENER | DETERMINER) > 0), starts)
@@ -61,27 +61,27 @@ def count_pairs(text: Iterable[Ids], grammar: Grammar, least: int, first_new: in
 
 
 def _merged(
-    keys: NDArray[np.int64], counts: NDArray[np.int64], waiting: list[NDArray[np.int64]]
+    keys: NDArray[np.int64], counts: NDArray[np.int64], buffered: list[NDArray[np.int64]]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    if len(keys) > _MAX_KEYS:
-        place = len(keys) - _MAX_KEYS // 2
-        kept = counts > np.partition(counts, place)[place]
+    if len(keys) > MAX_KEYS:
+        rank = len(keys) - MAX_KEYS // 2
+        kept = counts > np.partition(counts, rank)[rank]
         keys, counts = keys[kept], counts[kept]
-    fresh = np.sort(np.concatenate([keys[:0], *waiting]))
+    fresh = np.sort(np.concatenate([keys[:0], *buffered]))
     size = len(keys) + len(fresh)
     all_keys, all_counts = np.empty(size, np.int64), np.empty(size, np.int64)
     size = _merge(keys, counts, fresh, all_keys, all_counts)
     return all_keys[:size], all_counts[:size]
 
 
-def _runs(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _distinct(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The distinct values among sorted keys, and where each starts."""
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
     return keys[starts], starts
 
 
 @compiled
-def _find(ids: Any, grammar: Any, first_new: int, keys: Any) -> int:
+def _find_pairs(ids: Any, grammar: Any, first_new: int, keys: Any) -> int:
     found = first = opened = 0
     link, before = -1, LINE_BREAK
     for word in ids:

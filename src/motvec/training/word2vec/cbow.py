@@ -1,22 +1,21 @@
 """CBOW: predict each word from the mean of its context.
 
-The words of a block have windows of one width, so their contexts are one sum that slides, and each
-input row is written once a block. As in gensim and word2vec.c, every context word gets the whole
-step of the mean.
+The words of a block share a window size, so their contexts are a sliding sum, and each input row is
+written once a block. As in gensim and word2vec.c, every context word gets the whole gradient.
 """
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from motvec.training.ids.interning import Ids
+from motvec.training.ids import Ids
 from motvec.training.jit.compiling import compiled
-from motvec.training.jit.simd import Row, Value, between, traced
+from motvec.training.jit.simd import Row, Value, loop, traced
 from motvec.training.word2vec.examples import AHEAD, BLOCK, context_of
-from motvec.training.word2vec.negative_sampling import Hidden, Lesson, begin, predict
+from motvec.training.word2vec.negative_sampling import Hidden, KernelArgs, begin_block, predict
 
 
-class _Run(NamedTuple):
-    """The vector of each place from `start` to `stop` is `matrix[rows[place - shift]]`."""
+class _Rows(NamedTuple):
+    """The vector of each position from `start` to `stop` is `matrix[rows[place - shift]]`."""
 
     matrix: Any
     rows: Ids
@@ -26,56 +25,58 @@ class _Run(NamedTuple):
 
 
 @compiled
-def train_cbow(lesson: Lesson) -> float:
-    """Give the summed loss."""
-    desk, lead, loss = lesson.desk, BLOCK + lesson.examples.window, 0.0
-    for block in lesson.examples.blocks:
-        rate = begin(lesson, block)
-        inputs = _Run(lesson.inputs.matrix, lesson.input_rows, 0, block.low, block.high)
-        targets = _Run(desk.vectors, desk.numbers, block.start, block.start, block.stop)
-        _gather(targets, inputs, block.reach, desk)
-        for place in range(block.start, block.stop):
-            first, stop = context_of(block, place)
-            hidden = Hidden(desk.vectors, place - block.start, 1 / (stop - first - 1), 0.0)
-            loss += predict(lesson, hidden, place, place, rate, (place + lead, place + AHEAD))
-        _scatter(inputs, targets, block.reach, desk, lesson.pace)
+def train_cbow(args: KernelArgs) -> float:
+    """Returns the summed loss."""
+    scratch, lookahead, loss = args.scratch, BLOCK + args.examples.window, 0.0
+    for block in args.examples.blocks:
+        rate = begin_block(args, block)
+        inputs = _Rows(args.inputs.matrix, args.input_rows, 0, block.low, block.high)
+        targets = _Rows(scratch.vectors, scratch.vector_rows, block.start, block.start, block.stop)
+        _gather(targets, inputs, block.radius, scratch)
+        for pos in range(block.start, block.stop):
+            first, stop = context_of(block, pos)
+            hidden = Hidden(scratch.vectors, pos - block.start, 1 / (stop - first - 1), 0.0)
+            loss += predict(args, hidden, pos, pos, rate, (pos + lookahead, pos + AHEAD))
+        _scatter(inputs, targets, block.radius, scratch, args.input_gain)
     return loss
 
 
 @traced
-def _gather(targets: Any, inputs: Any, reach: Value, desk: Any) -> None:
-    for row, column, total in _contexts(targets, inputs, reach, desk.vectors[BLOCK]):
+def _gather(targets: Any, inputs: Any, radius: Value, scratch: Any) -> None:
+    for row, column, total in _contexts(targets, inputs, radius, scratch.vectors[BLOCK]):
         row[column] = total
 
 
 @traced
-def _scatter(inputs: Any, steps: Any, reach: Value, desk: Any, pace: Value) -> None:
-    """A word is in the context of each target that is in its own."""
-    for row, column, total in _contexts(inputs, steps, reach, desk.vectors[BLOCK]):
-        row[column] += pace * total
+def _scatter(inputs: Any, steps: Any, radius: Value, scratch: Any, input_gain: Value) -> None:
+    """Windows are symmetric, so an input's gradient is the sliding sum of the targets' steps."""
+    for row, column, total in _contexts(inputs, steps, radius, scratch.vectors[BLOCK]):
+        row[column] += input_gain * total
 
 
-def _contexts(run: Any, around: Any, reach: Value, zeros: Row) -> Iterator[tuple[Row, int, Value]]:
-    """For each row of a run, by column, the sum of the other places of `around` within reach."""
+def _contexts(
+    centres: Any, around: Any, radius: Value, zeros: Row
+) -> Iterator[tuple[Row, int, Value]]:
+    """Yield (row, column, sum of the window in `around` without its centre) for each centre."""
 
-    def row_of(source: Any, place: Value) -> Row:
-        row: Row = source.matrix[source.rows[place - source.shift]]
+    def row_of(source: Any, pos: Value) -> Row:
+        row: Row = source.matrix[source.rows[pos - source.shift]]
         return row
 
-    def row_or_zeros(place: Value) -> Row:
-        nearest = place.clip(around.start, around.stop - 1)
-        return row_of(around, nearest).if_equal(place, nearest, zeros)
+    def row_or_zeros(pos: Value) -> Row:
+        nearest = pos.clip(around.start, around.stop - 1)
+        return row_of(around, nearest).if_equal(pos, nearest, zeros)
 
-    ends = run.start - reach - 1, run.start + reach  # of the window before the first
+    ends = centres.start - radius - 1, centres.start + radius  # of the window before the first
     first, stop = (end.clip(around.start, around.stop) for end in ends)
-    for sums in run.matrix.tiles():
-        for place in between(first, stop):
-            row = row_of(around, place)
+    for sums in centres.matrix.tiles():
+        for pos in loop(first, stop):
+            row = row_of(around, pos)
             for column in sums:
                 sums[column] += row[column]
-        for place in between(run.start, run.stop):
-            entering, leaving, own = map(row_or_zeros, (place + reach, place - reach - 1, place))
-            row = row_of(run, place)
+        for pos in loop(centres.start, centres.stop):
+            entering, leaving, own = map(row_or_zeros, (pos + radius, pos - radius - 1, pos))
+            row = row_of(centres, pos)
             for column in sums:
                 sums[column] += entering[column] - leaving[column]
                 yield row, column, sums[column].value - own[column]

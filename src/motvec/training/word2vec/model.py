@@ -1,102 +1,89 @@
-"""The weights that negative sampling trains, and a thread's turn at some of the text."""
+"""The word2vec model: its weight matrices, and one thread's job on some of the text."""
 
 from collections.abc import Callable
 from queue import SimpleQueue
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.training.checkpoints import Tally
+from motvec.training.checkpoints import LossStats
 from motvec.training.epochs import Job
-from motvec.training.ids.encoding import Encoded
-from motvec.training.ids.interning import Ids
+from motvec.training.ids import Ids
+from motvec.training.ids.encoding import EncodedText
 from motvec.training.jit.allocation import allocate
 from motvec.training.jit.simd import LANES, as_rows
 from motvec.training.settings import TrainingSettings
-from motvec.training.vocabulary import Vocabulary, noise_shares
+from motvec.training.vocabulary import Vocabulary, noise_distribution
 from motvec.training.word2vec.cbow import train_cbow
 from motvec.training.word2vec.examples import BLOCK, Examples, draw_examples
-from motvec.training.word2vec.local_copies import Layer, merge, merge_schedule, pass_over, redirect
-from motvec.training.word2vec.negative_sampling import Desk, Lesson
-from motvec.training.word2vec.positional import HEAVIEST, train_positional
+from motvec.training.word2vec.local_copies import (
+    SharedMatrix,
+    advance_ring,
+    local_rows,
+    sync,
+)
+from motvec.training.word2vec.negative_sampling import KernelArgs, ThreadScratch
+from motvec.training.word2vec.positional import MAX_WEIGHT, train_positional
 from motvec.training.word2vec.skipgram import train_skipgram
-from motvec.training.word2vec.subwords import NO_PIECES, Pieces, compose_all, cut_into_pieces
+from motvec.training.word2vec.subwords import NO_SUBWORDS, Subwords, average_all, build_subwords
 from motvec.vectors.contents import Floats, slices
 from motvec.vectors.ngrams import BUCKETS, Ngrams
 from motvec.workers.pool import thread_pool
 
 HOT_ROWS = 2048
-_HOT_PER_THREAD = 512  # few threads seldom meet in a rarer row, and each copy costs merges
-# A row's uses between merges, over all threads, times the learning rate. Summed changes overshoot
-# with many more.
-_UNMERGED = 0.8
-_MOST_THREADS = 32  # beyond this they overshoot within one tick, so words' rows are shared
+_HOT_PER_THREAD = 512  # few threads seldom collide in a rarer row, and each copy costs syncs
+# A row's uses between syncs, over all threads, times the learning rate. With many more, the
+# threads' summed changes overshoot.
+_MAX_UNSYNCED = 0.8
+_MAX_COPYING_THREADS = 32  # more overshoot within one tick, so they share all rows instead
 _JOB_SPANS = 256  # the lines of these are shuffled together
-_JOB_WORK = 1 << 31  # products of two numbers, which bounds the wait after Ctrl-C
+_JOB_WORK = 1 << 31  # multiplications, which bounds the wait after Ctrl-C
 
 
-class _Sheet(NamedTuple):
-    """A matrix, with each thread's copies after its shared rows."""
-
-    padded: Floats
-    shared: int
-    uses: NDArray[np.float64]  # of each hot row, for a word of text
-    passing: int = 0
-    pieces: Pieces = NO_PIECES
-
-    def layer(self, thread: int, most_uses: float) -> Layer:
-        start = self.shared + 2 * (len(self.uses) + self.passing) * thread
-        due = merge_schedule(self.uses, most_uses)
-        return Layer(as_rows(self.padded), self.pieces, start, len(self.uses), self.passing, due)
-
-
-class Network:
+class Word2Vec:
     def __init__(
-        self, encoded: Encoded, vocabulary: Vocabulary, settings: TrainingSettings, threads: int
+        self, encoded: EncodedText, vocabulary: Vocabulary, settings: TrainingSettings, threads: int
     ) -> None:
         self._encoded, self._vocabulary, self._settings = encoded, vocabulary, settings
         self.threads = min(threads, len(encoded.spans))
         self.parts = encoded.spans
-        self.untrained_loss = (1 + settings.negative) * np.log(2)  # every answer is an even chance
-        self.work_of_epoch = int(vocabulary.counts.sum()), "words"
-        self.still_epochs = 0  # the first, in which only the outputs learn
+        self.untrained_loss = (1 + settings.negative) * np.log(2)  # all scores are 0
+        self.epoch_size = int(vocabulary.counts.sum()), "words"
+        self.frozen_input_epochs = 0  # the first epochs, in which only the outputs learn
         size, window = len(vocabulary.words), settings.window
         per_word = window + 1 if settings.algorithm == "skipgram" else 1  # predictions
         cost = settings.dim * (window + per_word * (1 + settings.negative))
-        self.job_parts = int(np.clip(_JOB_WORK // (cost * 1024), 1, _JOB_SPANS))
+        self.parts_per_job = int(np.clip(_JOB_WORK // (cost * 1024), 1, _JOB_SPANS))
 
-        is_copied = 1 < self.threads <= _MOST_THREADS
+        is_copied = 1 < self.threads <= _MAX_COPYING_THREADS
         hot = min(HOT_ROWS, _HOT_PER_THREAD * self.threads) if is_copied else 0
         uses = per_word * vocabulary.kept[:HOT_ROWS] / vocabulary.kept.sum()
-        draws = noise_shares(vocabulary.counts, settings.noise_power)[:HOT_ROWS]
+        draws = noise_distribution(vocabulary.counts, settings.noise_power)[:HOT_ROWS]
         self._bucket_rows: Ids | None = None
         if settings.trained_ngrams:
-            pieces, self._bucket_rows = cut_into_pieces(vocabulary.words, *settings.trained_ngrams)
-            passing = 1 << (2 * window + BLOCK).bit_length()
-            inputs = self._sheet(int(pieces.rows.max()) + 1, uses, passing, pieces)
+            subwords, self._bucket_rows = build_subwords(vocabulary.words, *settings.trained_ngrams)
+            ring = 1 << (2 * window + BLOCK).bit_length()
+            inputs = self._allocate(int(subwords.rows.max()) + 1, uses, ring, subwords)
         else:
-            inputs = self._sheet(size, uses[:hot])
-        places = 2 * window * settings.positions
-        self._sheets = {
+            inputs = self._allocate(size, uses[:hot])
+        positions = 2 * window * settings.positions
+        self.matrices = {
             "inputs": inputs,
-            "outputs": self._sheet(size, (uses + per_word * settings.negative * draws)[:hot]),
-            "positions": self._sheet(places, np.ones(places)),
+            "outputs": self._allocate(size, (uses + per_word * settings.negative * draws)[:hot]),
+            "positions": self._allocate(positions, np.ones(positions)),
         }
-        self.weights = {k: s.padded[: s.shared, : settings.dim] for k, s in self._sheets.items()}
-        self._free: SimpleQueue[int] = SimpleQueue()
+        self.weights = {k: s.padded[: s.shared, : settings.dim] for k, s in self.matrices.items()}
+        self._free_threads: SimpleQueue[int] = SimpleQueue()
         for thread in range(self.threads):
-            self._free.put(thread)
+            self._free_threads.put(thread)
 
-    def randomise(self) -> None:
+    def init_weights(self) -> None:
         """As gensim: outputs at zero, and inputs within 1/dim of it."""
         inputs, dim = self.weights["inputs"], self._settings.dim
 
         def fill(part: slice) -> None:
             bits = np.random.PCG64(self._settings.seed)
-            bits.advance(
-                part.start * dim // 2
-            )  # one stream for all parts; a step gives two numbers
+            bits.advance(part.start * dim // 2)  # one stream for all parts; two floats a step
             draws = np.random.Generator(bits).random(inputs[part].shape, np.float32)
             inputs[part] = (2 * draws - 1) / dim
 
@@ -105,79 +92,89 @@ class Network:
                 pass
         self.weights["positions"][:] = 1
 
-    def work(self, job: Job) -> Tally:
+    def train_job(self, job: Job) -> LossStats:
         ids, random = self._encoded.read(job.parts), np.random.default_rng(job.seed)
         examples = draw_examples(ids, self._vocabulary.tables, self._settings, random)
-        thread = self._free.get()
+        thread = self._free_threads.get()
         try:
-            loss = self.learn(examples, job.rates, thread, job.epoch < self.still_epochs)
+            loss = self.train_examples(
+                examples, job.rates, thread, job.epoch < self.frozen_input_epochs
+            )
         finally:
-            self._free.put(thread)
-        return Tally(examples.words_read, examples.predictions, loss)
+            self._free_threads.put(thread)
+        return LossStats(examples.words_read, examples.predictions, loss)
 
-    def learn(
-        self, examples: Examples, rates: tuple[float, float], thread: int, still: bool = False
+    def train_examples(
+        self,
+        examples: Examples,
+        rates: tuple[float, float],
+        thread: int,
+        freeze_inputs: bool = False,
     ) -> float:
-        """Train on these examples, and give their summed loss."""
-        most_uses = _UNMERGED / rates[0] / self.threads
-        layers = [sheet.layer(thread, most_uses) for sheet in self._sheets.values()]
+        """Returns the summed loss."""
+        max_uses = _MAX_UNSYNCED / rates[0] / self.threads
+        layers = [matrix.for_thread(thread, max_uses) for matrix in self.matrices.values()]
         inputs, outputs, positions = layers
-        words, places = examples.words[: examples.places], examples.places
-        lesson = Lesson(
+        words, length = examples.words[: examples.length], examples.length
+        args = KernelArgs(
             examples=examples,
             inputs=inputs,
             outputs=outputs,
             positions=positions,
-            input_rows=redirect(inputs, examples.words),
-            output_rows=redirect(outputs, examples.words),
-            noise_rows=redirect(outputs, examples.noise),
-            desk=self._desk(),
+            input_rows=local_rows(inputs, examples.words),
+            output_rows=local_rows(outputs, examples.words),
+            negative_rows=local_rows(outputs, examples.negatives),
+            scratch=self._scratch(),
             rates=rates,
-            pace=float(not still),
+            input_gain=float(not freeze_inputs),
         )
         for layer in layers:
-            merge(layer, layer.hot)
-        if inputs.passing:
-            pass_over(inputs, words, 0, examples.window)
-        loss = self._kernel()(lesson)
-        if inputs.passing:
-            pass_over(inputs, words, places + examples.window, places + inputs.passing)
+            sync(layer, layer.hot)
+        if inputs.ring:
+            advance_ring(inputs, words, 0, examples.window)
+        loss = self._kernel()(args)
+        if inputs.ring:
+            advance_ring(inputs, words, length + examples.window, length + inputs.ring)
         for layer in layers:
-            merge(layer, layer.hot)
-        self.weights["positions"].clip(-HEAVIEST, HEAVIEST, out=self.weights["positions"])
+            sync(layer, layer.hot)
+        self.weights["positions"].clip(-MAX_WEIGHT, MAX_WEIGHT, out=self.weights["positions"])
         return loss
 
     def ngrams(self) -> Ngrams | None:
-        """Those that were trained. To be asked for before `compose`."""
+        """The trained n-gram vectors. Call it before `word_vectors`."""
         if self._bucket_rows is None or self._settings.ngrams is None:
             return None
         table = self.weights["inputs"].astype(np.float16)
         return Ngrams(*self._settings.ngrams, BUCKETS, self._bucket_rows, table)
 
-    def compose(self) -> Floats:
-        """The words' vectors. With n-grams they replace their own rows, which ends training."""
-        inputs = self._sheets["inputs"]
-        compose_all(as_rows(inputs.padded), inputs.pieces)
+    def word_vectors(self) -> Floats:
+        """Ends training: with n-grams, each word's own row is overwritten by its mean."""
+        inputs = self.matrices["inputs"]
+        average_all(as_rows(inputs.padded), inputs.subwords)
         return self.weights["inputs"][: len(self._vocabulary.words)]
 
-    def _kernel(self) -> Callable[[Lesson], float]:
+    def _kernel(self) -> Callable[[KernelArgs], float]:
         if self._settings.algorithm == "skipgram":
             return train_skipgram
         return train_positional if self._settings.positions else train_cbow
 
-    def _sheet(
-        self, shared: int, uses: NDArray[np.float64], passing: int = 0, pieces: Pieces = NO_PIECES
-    ) -> _Sheet:
-        rows = shared + 2 * (len(uses) + passing) * self.threads
-        return _Sheet(allocate(rows, self._settings.dim), shared, uses, passing, pieces)
+    def _allocate(
+        self,
+        shared: int,
+        uses: NDArray[np.float64],
+        ring: int = 0,
+        subwords: Subwords = NO_SUBWORDS,
+    ) -> SharedMatrix:
+        rows = shared + 2 * (len(uses) + ring) * self.threads
+        return SharedMatrix(allocate(rows, self._settings.dim), shared, uses, ring, subwords)
 
-    def _desk(self) -> Desk:
+    def _scratch(self) -> ThreadScratch:
         slots = 1 + self._settings.negative
-        room = slots + 2 * LANES  # so that two threads' desks never meet in a cache line
-        return Desk(
+        capacity = slots + 2 * LANES  # so that two threads never share a cache line
+        return ThreadScratch(
             as_rows(allocate(BLOCK + 1, self._settings.dim)),
             np.arange(BLOCK, dtype=np.int32),
-            np.zeros(room, np.int32)[LANES:],
-            np.zeros(room, np.float32)[LANES:],
+            np.zeros(capacity, np.int32)[LANES:],
+            np.zeros(capacity, np.float32)[LANES:],
             (0,) * slots,
         )
