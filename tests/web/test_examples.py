@@ -5,7 +5,8 @@ import pytest
 import motvec
 from motvec.corpus.records import Document, to_row
 from motvec.files.compression import create
-from motvec.web import examples, sieve
+from motvec.web import corpus_scan as sieve
+from motvec.web import examples
 from motvec.web.examples import find_examples
 
 

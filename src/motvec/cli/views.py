@@ -6,8 +6,8 @@ from motvec.cli.output import show, show_json, show_table
 from motvec.cli.status import tell
 from motvec.errors import UnknownWordError, format_counts
 from motvec.text.phrases import is_phrase
-from motvec.vectors.answers import of_neighbours, query_read
 from motvec.vectors.record import TrainingRecord
+from motvec.vectors.results import of_neighbours, query_read
 from motvec.vectors.storage.card import facts
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from motvec.vectors.answers import Answer, of_map, of_neighbours, query_read
 from motvec.vectors.defaults import MAP_TOP, TOP
-from motvec.vectors.maps.drawing import Map, cluster_count, draw, encode
+from motvec.vectors.maps.word_map import Map, cluster_count, draw, encode
+from motvec.vectors.results import Answer, of_map, of_neighbours, query_read
 from motvec.web import parameters as asked
 from motvec.web import schemas
 from motvec.web.defaults import COMPLETIONS, EXAMPLES
-from motvec.web.lanes import lane
+from motvec.web.jobs import lane
 from motvec.web.models import Served
 
 Route = TypeVar("Route", bound=Callable[..., Any])

@@ -11,9 +11,9 @@ from fastapi.staticfiles import StaticFiles
 from motvec.errors import MotvecError, UnknownWordError
 from motvec.version import __version__
 from motvec.web import api, pages
-from motvec.web.guards import Guard
-from motvec.web.lanes import Lane
+from motvec.web.jobs import Lane
 from motvec.web.models import Served
+from motvec.web.security import Guard
 
 
 def create_app(models: dict[str, Served], hosts: Iterable[str] | None) -> FastAPI:

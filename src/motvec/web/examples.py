@@ -10,8 +10,8 @@ from motvec.corpus.folder import Corpus
 from motvec.corpus.records import Document, from_row
 from motvec.errors import MotvecError
 from motvec.text.tokenizer import Tokenizer
+from motvec.web.corpus_scan import Reading, Sieve
 from motvec.web.defaults import SEARCH_SECONDS
-from motvec.web.sieve import Reading, Sieve
 
 Example = dict[str, Any]
 

@@ -10,12 +10,12 @@ from fastapi.responses import FileResponse
 from motvec.vectors import defaults as sizes
 from motvec.vectors.defaults import TOP
 from motvec.vectors.maps import labels
-from motvec.vectors.maps.marks import mark
-from motvec.vectors.maps.picture import HALO_RADIUS
+from motvec.vectors.maps.markers import mark
+from motvec.vectors.maps.scene import HALO_RADIUS
 from motvec.web import defaults
 from motvec.web import parameters as asked
 from motvec.web.comparison import compare
-from motvec.web.lanes import lane
+from motvec.web.jobs import lane
 from motvec.web.samples import samples
 
 STATIC = Path(__file__).with_name("static")

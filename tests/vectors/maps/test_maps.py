@@ -12,7 +12,9 @@ from sklearn.manifold import trustworthiness
 
 import clustered
 import motvec
-from motvec.vectors.maps import draw, labels, marks, picture, png
+from motvec.vectors.maps import draw, labels, png
+from motvec.vectors.maps import markers as marks
+from motvec.vectors.maps import scene as picture
 
 SVG = "{http://www.w3.org/2000/svg}"
 

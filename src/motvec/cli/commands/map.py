@@ -8,8 +8,8 @@ import motvec
 from motvec.cli import flags
 from motvec.cli.output import show_json, show_table
 from motvec.cli.views import query_used
-from motvec.vectors.answers import of_map
 from motvec.vectors.defaults import MAP_CLUSTERS, MAP_TOP, MAX_MAP_CLUSTERS, MAX_MAP_TOP
+from motvec.vectors.results import of_map
 
 
 def map(

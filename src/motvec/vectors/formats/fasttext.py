@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from motvec import progress
 from motvec.errors import FileError
 from motvec.vectors.contents import Contents, Floats, slices
-from motvec.vectors.formats.gathering import Gathering
-from motvec.vectors.formats.layout import CUT_SHORT, MAX_DIM, MAX_WORD_BYTES
+from motvec.vectors.formats.detection import CUT_SHORT, MAX_DIM, MAX_WORD_BYTES
+from motvec.vectors.formats.vocabulary import Gathering
 from motvec.vectors.ngrams import END_OF_LINE, MAX_BUCKETS, MAX_LENGTH, Ngrams
 
 MAGIC = struct.pack("<i", 793712314)

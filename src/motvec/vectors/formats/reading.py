@@ -11,10 +11,10 @@ from motvec.errors import FileError
 from motvec.files.compression import open_bytes, read_head
 from motvec.vectors.contents import Contents
 from motvec.vectors.formats import fasttext
-from motvec.vectors.formats.binary_rows import binary_rows
-from motvec.vectors.formats.gathering import Gathering
-from motvec.vectors.formats.layout import CUT_SHORT, Layout, layout_of
-from motvec.vectors.formats.text_rows import text_rows
+from motvec.vectors.formats.detection import CUT_SHORT, Layout, layout_of
+from motvec.vectors.formats.vocabulary import Gathering
+from motvec.vectors.formats.word2vec_binary import binary_rows
+from motvec.vectors.formats.word2vec_text import text_rows
 
 
 def read(path: Path, wanted: Iterable[str] | None = None) -> Contents:

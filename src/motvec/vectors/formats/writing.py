@@ -11,8 +11,8 @@ from motvec.files.compression import create
 from motvec.files.folders import kind_of
 from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Format
+from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Layout, layout_of
 from motvec.vectors.formats.fasttext_writing import write_fasttext
-from motvec.vectors.formats.layout import MAX_DIM, MAX_WORD_BYTES, Layout, layout_of
 from motvec.vectors.formats.projector import write_projector
 from motvec.vectors.formats.written_rows import as_binary, as_text, steps
 from motvec.vectors.storage.packs import is_pack

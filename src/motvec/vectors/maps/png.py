@@ -7,7 +7,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from motvec.vectors.maps.labels import FONTS
-from motvec.vectors.maps.picture import PAPER, Picture, Pill, Shape, Text
+from motvec.vectors.maps.scene import PAPER, Picture, Pill, Shape, Text
 
 SCALE = 2  # pixels for each of the map's: sharp in print, and on a fine screen
 

@@ -3,7 +3,7 @@
 from html import escape
 
 from motvec.vectors.maps.labels import FONTS, is_measured
-from motvec.vectors.maps.picture import PAPER, Figure, Picture, Pill, Shape
+from motvec.vectors.maps.scene import PAPER, Figure, Picture, Pill, Shape
 
 
 def encode(picture: Picture) -> bytes:

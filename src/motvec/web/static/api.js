@@ -1,6 +1,6 @@
 // Questions to the server.
 
-import { t } from "./language.js";
+import { t } from "./i18n.js";
 
 export function withQuery(path, parameters) {
   const given = Object.entries(parameters).filter(([, value]) => value != null && value !== "");

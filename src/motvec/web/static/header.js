@@ -1,10 +1,10 @@
 // The bar at the top: the views, the model, the language and the theme.
 
-import { changed, go, href } from "./address.js";
+import { changed, go, href } from "./router.js";
 import { h, iconButton } from "./dom.js";
-import { switchLanguage, t } from "./language.js";
+import { switchLanguage, t } from "./i18n.js";
 import { recalled, remember } from "./preferences.js";
-import { models } from "./served.js";
+import { models } from "./config.js";
 
 const HALF_MOON =
   "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14v14m1.5-13.7v13.4m1.5-13v12.6m1.5-11.6v10.6";

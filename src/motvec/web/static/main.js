@@ -3,12 +3,12 @@
 // A view has `values(place)`, what the address asks of it; `form(place)`, if it has one; and
 // `answer(values, {model, ask})`, which gives its elements.
 
-import { current, onNavigation } from "./address.js";
+import { current, onNavigation } from "./router.js";
 import { get } from "./api.js";
 import { announce, h } from "./dom.js";
 import { header } from "./header.js";
-import { language, t } from "./language.js";
-import { failure, substitution } from "./parts/notices.js";
+import { language, t } from "./i18n.js";
+import { failure, substitution } from "./components/notices.js";
 import * as analogy from "./views/analogy.js";
 import * as compare from "./views/compare.js";
 import * as docs from "./views/docs.js";

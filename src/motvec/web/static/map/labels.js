@@ -1,10 +1,10 @@
 // The words on the map. Zoomed far out, those that have no room show only their mark.
 
-import { changed, href } from "../address.js";
+import { changed, href } from "../router.js";
 import { svg } from "../dom.js";
-import { decimals } from "../language.js";
-import { settings } from "../served.js";
-import { colourOf, mark } from "./marks.js";
+import { decimals } from "../i18n.js";
+import { settings } from "../config.js";
+import { colourOf, mark } from "./markers.js";
 
 const { fonts, size, centreSize, radius, indent, halo, letters } = settings.labels;
 const { ems, otherEms, bold } = settings.labels;

@@ -1,10 +1,10 @@
 // The clusters, each named by its central words. One that is opened lists all its words.
 
-import { changed } from "../address.js";
+import { changed } from "../router.js";
 import { h, svg } from "../dom.js";
-import { t, whole } from "../language.js";
-import { word, wordLink } from "../parts/words.js";
-import { colourOf, mark } from "./marks.js";
+import { t, whole } from "../i18n.js";
+import { word, wordLink } from "../components/words.js";
+import { colourOf, mark } from "./markers.js";
 
 export function legend({ points, clusters }, highlight) {
   const element = h("div.legend", { role: "group", "aria-label": t.clusters }, clusters.map(entry));

@@ -1,14 +1,14 @@
 // A is to B as C is to what?
 
-import { bounded } from "../address.js";
+import { bounded } from "../router.js";
 import { h, table } from "../dom.js";
-import { t } from "../language.js";
-import { fileName } from "../parts/csv.js";
-import * as fields from "../parts/form.js";
-import { neighbours } from "../parts/neighbours.js";
-import { invitation, lookUp } from "../parts/notices.js";
-import { frequency, heading, section, word, wordLink } from "../parts/words.js";
-import { settings } from "../served.js";
+import { t } from "../i18n.js";
+import { fileName } from "../components/csv.js";
+import * as fields from "../components/form.js";
+import { neighbours } from "../components/neighbours.js";
+import { invitation, lookUp } from "../components/notices.js";
+import { frequency, heading, section, word, wordLink } from "../components/words.js";
+import { settings } from "../config.js";
 
 export function values({ query }) {
   const [a, b, c] = [query.a, query.b, query.c].map(fields.asked);

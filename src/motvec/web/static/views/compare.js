@@ -1,14 +1,14 @@
 // A word's neighbours in two models.
 
-import { bounded, changed } from "../address.js";
+import { bounded, changed } from "../router.js";
 import { h } from "../dom.js";
-import { decimals, t, whole } from "../language.js";
-import { csvButtons, fileName } from "../parts/csv.js";
-import * as fields from "../parts/form.js";
-import { linked, linkedKey } from "../parts/linked.js";
-import { invitation, lookUp } from "../parts/notices.js";
-import * as words from "../parts/words.js";
-import { models, settings } from "../served.js";
+import { decimals, t, whole } from "../i18n.js";
+import { csvButtons, fileName } from "../components/csv.js";
+import * as fields from "../components/form.js";
+import { linked, linkedKey } from "../components/slope-chart.js";
+import { invitation, lookUp } from "../components/notices.js";
+import * as words from "../components/words.js";
+import { models, settings } from "../config.js";
 
 const COLUMNS = ["model", "place", "word", "score", "other_place", "other_score"];
 

@@ -2,8 +2,8 @@
 
 import { get, withQuery } from "../api.js";
 import { h } from "../dom.js";
-import { t, whole } from "../language.js";
-import { heading } from "../parts/words.js";
+import { t, whole } from "../i18n.js";
+import { heading } from "../components/words.js";
 
 export async function answer(_, { model }) {
   const { paths } = await get("openapi.json");

@@ -1,16 +1,16 @@
 // The map of a word's neighbours.
 
-import { bounded } from "../address.js";
+import { bounded } from "../router.js";
 import { withQuery } from "../api.js";
 import { h, icon } from "../dom.js";
-import { t, whole } from "../language.js";
+import { t, whole } from "../i18n.js";
 import { legend } from "../map/legend.js";
-import { stage } from "../map/stage.js";
-import { csvButtons, DOWNLOAD, fileName } from "../parts/csv.js";
-import * as fields from "../parts/form.js";
-import { invitation, lookUp } from "../parts/notices.js";
-import * as words from "../parts/words.js";
-import { settings } from "../served.js";
+import { stage } from "../map/viewport.js";
+import { csvButtons, DOWNLOAD, fileName } from "../components/csv.js";
+import * as fields from "../components/form.js";
+import { invitation, lookUp } from "../components/notices.js";
+import * as words from "../components/words.js";
+import { settings } from "../config.js";
 
 const COLUMNS = ["word", "score", "cluster", "cluster_name", "x", "y"];
 

@@ -1,12 +1,12 @@
 // A model's card and scores.
 
-import { href } from "../address.js";
+import { href } from "../router.js";
 import { h, table } from "../dom.js";
-import { decimals, t, whole } from "../language.js";
-import { card } from "../parts/card.js";
-import { losses } from "../parts/losses.js";
-import { scores } from "../parts/scores.js";
-import { heading, section, word, wordLink } from "../parts/words.js";
+import { decimals, t, whole } from "../i18n.js";
+import { card } from "../components/card.js";
+import { losses } from "../components/losses.js";
+import { scores } from "../components/scores.js";
+import { heading, section, word, wordLink } from "../components/words.js";
 
 export async function answer(_, { model, ask }) {
   const { training } = model;

@@ -1,15 +1,15 @@
 // A word's entry: its frequency, its neighbours, and sentences that use it.
 
-import { bounded, changed } from "../address.js";
+import { bounded, changed } from "../router.js";
 import { h } from "../dom.js";
-import { t } from "../language.js";
-import { fileName } from "../parts/csv.js";
-import { examples } from "../parts/examples.js";
-import * as fields from "../parts/form.js";
-import { neighbours } from "../parts/neighbours.js";
-import { invitation, lookUp } from "../parts/notices.js";
-import * as words from "../parts/words.js";
-import { settings } from "../served.js";
+import { t } from "../i18n.js";
+import { fileName } from "../components/csv.js";
+import { examples } from "../components/examples.js";
+import * as fields from "../components/form.js";
+import { neighbours } from "../components/neighbours.js";
+import { invitation, lookUp } from "../components/notices.js";
+import * as words from "../components/words.js";
+import { settings } from "../config.js";
 
 export function values({ query }) {
   return { word: fields.asked(query.word), top: bounded(query.top, settings.top) };

@@ -1,13 +1,13 @@
 // The cosine of two words, drawn as the angle that it is, and the neighbours that they share.
 
-import { href } from "../address.js";
+import { href } from "../router.js";
 import { h, svg } from "../dom.js";
-import { decimals, t, whole } from "../language.js";
-import { csvButtons, fileName } from "../parts/csv.js";
-import * as fields from "../parts/form.js";
-import { linked, linkedKey } from "../parts/linked.js";
-import { invitation, lookUp } from "../parts/notices.js";
-import { heading, section, word } from "../parts/words.js";
+import { decimals, t, whole } from "../i18n.js";
+import { csvButtons, fileName } from "../components/csv.js";
+import * as fields from "../components/form.js";
+import { linked, linkedKey } from "../components/slope-chart.js";
+import { invitation, lookUp } from "../components/notices.js";
+import { heading, section, word } from "../components/words.js";
 
 const SEARCHED = 1000; // neighbours of each word, among which the other is looked for
 const SHOWN = 15;

@@ -10,8 +10,8 @@ from motvec.files.atomic import atomic_write
 from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.contents import unit
 from motvec.vectors.defaults import MAP_CLUSTERS, MAP_TOP, MAX_MAP_CLUSTERS, MAX_MAP_TOP
-from motvec.vectors.maps import kmeans, labels, placing, svg, tsne
-from motvec.vectors.maps.picture import compose
+from motvec.vectors.maps import kmeans, labels, layout, svg, tsne
+from motvec.vectors.maps.scene import compose
 
 if TYPE_CHECKING:
     from motvec.vectors.queries import Vectors
@@ -72,7 +72,7 @@ def draw(vectors: "Vectors", word: str, top: int = MAP_TOP, clusters: int | None
     # Rounded, as t-SNE would make another map of the last digits, which vary with the threads.
     cosines = np.round(rows @ rows.T, 6)
     groups = kmeans.cluster(cosines[1:, 1:], count)
-    places, (width, height) = placing.place(tsne.embed(cosines), labels.boxes(words))
+    places, (width, height) = layout.place(tsne.embed(cosines), labels.boxes(words))
     numbers = {member: number for number, group in enumerate(groups) for member in group}
     return Map(
         centre=Centre(words[0], *places[0]),

@@ -1,7 +1,7 @@
 // A ranked list of words, with their cosines and frequencies.
 
 import { h, table } from "../dom.js";
-import { decimals, t, whole } from "../language.js";
+import { decimals, t, whole } from "../i18n.js";
 import { csvButtons } from "./csv.js";
 import { section, wordLink } from "./words.js";
 

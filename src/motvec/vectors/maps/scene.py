@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from motvec.vectors.maps import labels
 from motvec.vectors.maps.labels import CENTRE_FONT_SIZE, FONT_SIZE, INDENT, MARK_RADIUS
-from motvec.vectors.maps.marks import Corners, mark
+from motvec.vectors.maps.markers import Corners, mark
 
 if TYPE_CHECKING:
-    from motvec.vectors.maps.drawing import Map, Point
+    from motvec.vectors.maps.word_map import Map, Point
 
 PAPER = "#ffffff"
 INK = "#1d2129"

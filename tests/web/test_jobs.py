@@ -8,7 +8,7 @@ import clustered
 from motvec.web import api
 from motvec.web.app import create_app
 from motvec.web.defaults import MAX_WAITING
-from motvec.web.lanes import Lane
+from motvec.web.jobs import Lane
 from motvec.web.models import open_models
 
 

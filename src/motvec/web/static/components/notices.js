@@ -1,9 +1,9 @@
 // What stands in place of an answer, or above it.
 
-import { changed } from "../address.js";
+import { changed } from "../router.js";
 import { h } from "../dom.js";
-import { t } from "../language.js";
-import { models } from "../served.js";
+import { t } from "../i18n.js";
+import { models } from "../config.js";
 import { chips, word } from "./words.js";
 
 /** For a view that has been asked nothing yet. Each sample has a word for each of `fields`. */

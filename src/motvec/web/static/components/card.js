@@ -1,7 +1,7 @@
 // What a stranger needs to know about a model.
 
 import { h } from "../dom.js";
-import { t, whole } from "../language.js";
+import { t, whole } from "../i18n.js";
 
 export function card({ about, dtype, shrunk_from: first, ngrams, text, training, repairs }) {
   const adaptation = training?.adaptation;

@@ -1,7 +1,7 @@
 // Two ranked lists side by side, with a line from each shared word to its place in the other.
 
 import { h, svg } from "../dom.js";
-import { decimals, t, whole } from "../language.js";
+import { decimals, t, whole } from "../i18n.js";
 import { word } from "./words.js";
 
 /** A side has a `title` and `rows` of {word, score, address, twin, remark}; `twin` is an index. */

@@ -8,7 +8,7 @@ import numpy as np
 
 from motvec.errors import FileError
 from motvec.vectors.contents import Floats
-from motvec.vectors.formats.layout import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
+from motvec.vectors.formats.detection import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
 
 _MAX_NUMBER_BYTES = 64
 _BLOCK_BYTES = 1 << 22

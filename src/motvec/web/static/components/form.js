@@ -1,9 +1,9 @@
 // A view's form. Sending it only changes the address.
 
-import { current, go, href } from "../address.js";
+import { current, go, href } from "../router.js";
 import { h } from "../dom.js";
-import { settings } from "../served.js";
-import { completing } from "./completion.js";
+import { settings } from "../config.js";
+import { completing } from "./autocomplete.js";
 
 export function form(action, ...fields) {
   const onsubmit = (event) => {

@@ -1,8 +1,8 @@
 // A word in the sentences of a corpus. They come after the rest of the page, as they take longer.
 
 import { h } from "../dom.js";
-import { percent, t } from "../language.js";
-import { settings } from "../served.js";
+import { percent, t } from "../i18n.js";
+import { settings } from "../config.js";
 import { csvButtons, fileName } from "./csv.js";
 import { section } from "./words.js";
 

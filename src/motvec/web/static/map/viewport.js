@@ -1,7 +1,7 @@
 // The window on a map, and the camera that moves over it.
 
 import { h, iconButton, svg } from "../dom.js";
-import { t, whole } from "../language.js";
+import { t, whole } from "../i18n.js";
 import { steer, ZOOM_STEP } from "./gestures.js";
 import { labels, MARGIN, SMALLEST } from "./labels.js";
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from motvec.errors import FileError
-from motvec.vectors.formats.layout import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
+from motvec.vectors.formats.detection import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
 
 
 def binary_rows(stream: BufferedReader, layout: Layout, path: Path) -> Iterator[Batch]:

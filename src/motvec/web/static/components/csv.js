@@ -1,7 +1,7 @@
 // Results as CSV, to copy or to save.
 
 import { announce, h, icon } from "../dom.js";
-import { t } from "../language.js";
+import { t } from "../i18n.js";
 
 export const DOWNLOAD = "M10 3v10m-4-4 4 4 4-4M4 16.5h12";
 const COPY = "M7.5 7.5h9v9h-9zM4.5 12.5h-1v-9h9v1";

@@ -1,7 +1,7 @@
 // Each cluster has a colour and a shape, which the server chooses.
 
 import { svg } from "../dom.js";
-import { settings } from "../served.js";
+import { settings } from "../config.js";
 
 export const colourOf = (cluster) => settings.marks[cluster].colour;
 

@@ -1,7 +1,7 @@
 // The curve of a training's loss, epoch by epoch.
 
 import { svg } from "../dom.js";
-import { decimals, t } from "../language.js";
+import { decimals, t } from "../i18n.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, 490, 12, 122];
 

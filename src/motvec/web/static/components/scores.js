@@ -1,7 +1,7 @@
 // A model's scores, as `motvec evaluate` gives them.
 
 import { h, table } from "../dom.js";
-import { decimals, percent, t, whole } from "../language.js";
+import { decimals, percent, t, whole } from "../i18n.js";
 import { csvButtons, fileName } from "./csv.js";
 import { bar } from "./neighbours.js";
 import { section } from "./words.js";

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { t } from "../language.js";
+import { t } from "../i18n.js";
 
 const PAUSE = 70; // milliseconds after a key
 

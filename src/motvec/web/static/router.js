@@ -1,7 +1,7 @@
 // The address is the page's whole state, so every view can be linked to and gone back to.
 
 import { withQuery } from "./api.js";
-import { models } from "./served.js";
+import { models } from "./config.js";
 
 export function current() {
   const query = Object.fromEntries(new URLSearchParams(location.search));

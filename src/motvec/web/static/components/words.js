@@ -1,8 +1,8 @@
 // Words of a model, as the page shows them.
 
-import { href } from "../address.js";
+import { href } from "../router.js";
 import { h } from "../dom.js";
-import { roughly, t, whole } from "../language.js";
+import { roughly, t, whole } from "../i18n.js";
 
 export function word(text) {
   return h("bdi.word", { lang: "fr" }, text);

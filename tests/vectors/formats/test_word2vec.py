@@ -13,7 +13,7 @@ from hypothesis.extra.numpy import arrays
 
 import motvec
 from motvec import FileError, MotvecError, Vectors
-from motvec.vectors.formats import text_rows
+from motvec.vectors.formats import word2vec_text as text_rows
 
 WORDS = ["été", "cœur", "l'eau"]
 MATRIX = [[0.5, -1.25], [1.5, 0.25], [0.125, 3.0]]
