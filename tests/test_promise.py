@@ -18,7 +18,7 @@ import topics
 from motvec.cli.app import app, main
 from motvec.corpus.records import Drop
 from motvec.crawler.records import SkipReason
-from motvec.vectors.maps.word_map import Centre, Point
+from motvec.vectors.maps.layout import Centre, Point
 from motvec.web.app import create_app
 from sites import page
 

@@ -6,6 +6,7 @@ Each name is imported when it is first used, so that querying a model needs NumP
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from motvec import extras
 from motvec.errors import FileError, MotvecError, UnknownWordError
 from motvec.version import __version__
 
@@ -87,7 +88,8 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'motvec' has no attribute {name!r}")
-        return getattr(import_module(f"motvec.{_HOMES[name]}"), name)
+        with extras.dependencies(f"motvec.{name}"):
+            return getattr(import_module(f"motvec.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

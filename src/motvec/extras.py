@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 
 from motvec.errors import MotvecError
@@ -13,6 +15,19 @@ def require(extra: str, purpose: str) -> None:
     """Refuse `purpose`, such as "Reading PDF files", if the extra is not installed."""
     if not is_installed(extra):
         raise MotvecError(f"{purpose} {advice(extra)}")
+
+
+@contextmanager
+def dependencies(purpose: str) -> Iterator[None]:
+    """Put around imports that fail where motvec was installed with NumPy alone (`--no-deps`)."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        command = shlex.join([sys.executable, "-m", "pip", "install", "motvec"])
+        raise MotvecError(
+            f"{purpose} needs motvec's dependencies, and {error.name!r} is missing. "
+            f"Run:\n    {command}"
+        ) from error
 
 
 def is_installed(extra: str) -> bool:

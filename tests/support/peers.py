@@ -1,20 +1,44 @@
-"""fastText and spaCy, which run in an environment of their own."""
+"""fastText and spaCy, which run in an environment of their own, in one process for all tests."""
 
+import atexit
 import json
 import os
 import subprocess
+from functools import cache
 
 import pytest
 
+_SERVER = """
+import contextlib, faulthandler, io, json, sys
+for line in sys.stdin:
+    script, *arguments = json.loads(line)
+    sys.argv = ["-c", *arguments]
+    faulthandler.dump_traceback_later(120, exit=True)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(script, {"json": json, "sys": sys})
+    faulthandler.cancel_dump_traceback_later()
+    print(printed.getvalue().splitlines()[-1], flush=True)
+"""
 
-def run(script, *arguments):
-    """Run a script there, and give the JSON that it prints last."""
+
+@cache
+def _process():
     if not (python := os.environ.get("MOTVEC_TEST_PEERS")):
         pytest.skip("MOTVEC_TEST_PEERS does not name a Python that has fastText and spaCy")
-    command = [python, "-c", f"import json, sys\n{script}", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
+    pipe = subprocess.PIPE
+    process = subprocess.Popen([python, "-c", _SERVER], stdin=pipe, stdout=pipe, text=True)
+    atexit.register(process.communicate)
+    return process
+
+
+def run(script, *arguments):
+    """Run a script there, and return the JSON that it prints last."""
+    process = _process()
+    print(json.dumps([script, *map(str, arguments)]), file=process.stdin, flush=True)
+    if not (line := process.stdout.readline()):
+        _process.cache_clear()
+        pytest.fail("the peer's script failed: see the captured standard error")
+    return json.loads(line)
 
 
 def fasttext_vectors(model, words):

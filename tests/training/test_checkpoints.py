@@ -158,6 +158,6 @@ def test_a_checkpoint_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(checkpoints, "write_array", fail)
+    monkeypatch.setattr(checkpoints, "chunks_of", fail)
     assert len(motvec.train(LINES, tmp_path, checkpoint_every=0, **SMALL)) > 40
     assert "no checkpoint could be written: No space left on device." in caplog.text

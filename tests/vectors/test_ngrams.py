@@ -14,7 +14,6 @@ from motvec.cli.app import main
 from motvec.evaluation.data.word_pairs import Pairs
 from motvec.evaluation.pairs import score_pairs
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors import ngrams
 from motvec.vectors.ngrams import BUCKETS, Ngrams, buckets_of
 from motvec.vectors.queries import contents_of, from_contents
 
@@ -43,11 +42,14 @@ def test_buckets_are_those_that_fasttext_gives():
 
 
 @given(st.lists(st.text("aeéœ'_<日😀", max_size=9)), st.integers(1, 6), st.integers(0, 4))
-def test_buckets_are_gensims_across_batches(words, shortest, more):
+def test_buckets_are_gensims(words, shortest, more):
     settings = shortest, shortest + more, 1009
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ngrams, "_BATCH_CHARACTERS", 12)
-        assert listed(words, *settings) == [ft_ngram_hashes(word, *settings) for word in words]
+    assert listed(words, *settings) == [ft_ngram_hashes(word, *settings) for word in words]
+
+
+def test_buckets_are_gensims_across_batches():
+    words = [f"été{n}" * 20 for n in range(600)]  # 70,000 characters
+    assert listed(words, 3, 3, 1009) == [ft_ngram_hashes(word, 3, 3, 1009) for word in words]
 
 
 def test_an_unseen_word_is_the_mean_of_its_ngrams_known_or_not():

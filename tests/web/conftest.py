@@ -1,8 +1,4 @@
 import json
-import re
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 
@@ -44,22 +40,3 @@ def build(tmp_path_factory):
     settings = {"dim": 24, "sample": 0, "epochs": 3, "workers": 1, "threads": 1}
     motvec.build(text, folder / "village", analogy=folder / "questions.txt", **settings)
     return folder / "village"
-
-
-@pytest.fixture(scope="session")
-def serving():
-    """Runs `motvec serve`, and gives its process and its address."""
-
-    @contextmanager
-    def start(*arguments):
-        command = [sys.executable, "-m", "motvec", "serve", *arguments, "--port", "0"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                line = process.stderr.readline()
-                address = re.search(r"http://\S+/", line)
-                assert address, line
-                yield process, address[0]
-            finally:
-                process.kill()
-
-    return start

@@ -1,10 +1,12 @@
 import json
+import os
 
 import pytest
 from fastapi.testclient import TestClient
 
 import clustered
 import motvec
+from models_made import with_ngrams
 from motvec.cli.app import main
 from motvec.web.app import create_app
 from motvec.web.models import open_models
@@ -81,6 +83,7 @@ def test_an_unknown_phrase_leads_to_its_words(client):
     assert client.get("/api/word?word=Chat de la reine").json()["suggestions"] == ["chat", "reine"]
 
 
+@pytest.mark.slow
 def test_ngrams_give_an_unknown_word_a_vector_and_say_so(build):
     with client_of(build) as client:
         entry = client.get("/api/word?word=fromages").json()
@@ -130,6 +133,19 @@ def test_an_impossible_request_names_its_cause(client, path, status, cause):
     assert cause in answer.json()["detail"]
 
 
+@pytest.mark.parametrize("format", ["motvec", "fasttext-bin"])
+def test_a_model_too_large_to_copy_is_not_read_once_overwritten(tmp_path, monkeypatch, format):
+    monkeypatch.setattr("motvec.web.models.MAX_COPIED_BYTES", 0)
+    with_ngrams().save(path := tmp_path / "model", format=format)
+    with client_of(path) as client:
+        with_ngrams().save(path, format=format, overwrite=True)  # by renaming, which is harmless
+        assert client.get("/api/similar?word=été").status_code == 200
+    os.utime(mapped := path / "vectors.npy" if path.is_dir() else path, (0, 0))
+    with client_of(path) as client:
+        mapped.write_bytes(b"")
+        assert client.get("/api/similar?word=été").status_code == 409
+
+
 def test_one_model_without_a_corpus_says_what_it_lacks():
     with client_of(clustered.vectors()) as client:
         assert "needs two models" in client.get("/page/compare?word=chat").json()["detail"]
@@ -158,6 +174,7 @@ def test_every_answer_forbids_what_is_not_the_servers_own(client, path):
     assert "https://" not in answer.text
 
 
+@pytest.mark.slow
 def test_no_answer_holds_a_local_path(build):
     with client_of([build, build / "model"]) as client:
         for path in ("api/models", "page/scores", "api/examples?word=chat", "page/settings"):

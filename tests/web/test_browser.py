@@ -5,15 +5,22 @@ import io
 import os
 import re
 import shutil
+import socket
 from itertools import combinations
+from threading import Thread
 from xml.etree import ElementTree
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 import clustered
 import motvec
+from motvec.web.app import create_app
+from motvec.web.models import open_models
 from topics import TOPICS
+
+pytestmark = pytest.mark.slow
 
 QUIET = [
     "--disable-background-networking",
@@ -35,7 +42,14 @@ VIEWS = [
     "docs",
 ]
 
-expect.set_options(timeout=20_000)
+# As the back button does it. Loading the page again would take longer than most tests.
+NAVIGATE = """(url) => {
+    history.pushState(null, "", url);
+    dispatchEvent(new PopStateEvent("popstate", { state: { scrollY: 0 } }));
+}"""
+TIMEOUT = 60_000  # milliseconds, for a machine that is busy with other tests
+
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -49,47 +63,72 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def address(browser, serving, folder, build):
-    clustered.crowd().save(folder / "foule")
+def address(browser, folder, build):
+    clustered.crowd(120).save(folder / "foule")
     models = [folder / "général", folder / "adapté.bin", folder / "foule", build]
-    with serving(*models, "--corpus", folder / "corpus") as (_, address):
-        yield address
+    app = create_app(open_models(models, folder / "corpus"), [])
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        server.should_exit = True
+        thread.join(60)
 
 
-@pytest.fixture
-def visit(browser, address):
-    faults, contexts = [], []
+@pytest.fixture(scope="module")
+def faults():
+    return []
+
+
+@pytest.fixture(scope="module")
+def page(browser, address, faults):
+    """One page for all the tests, in a French browser that has been switched to English."""
 
     def only_ours(request):
         if not request.url.removeprefix("blob:").startswith(address):
             faults.append(request.url)
 
-    def open_page(path, **options):
-        options = {"locale": "en-GB", "viewport": {"width": 1440, "height": 900}} | options
-        contexts.append(
-            browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
-        )
-        page = contexts[-1].new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", only_ours)
-        page.goto(address + path)
+    page = browser.new_page(locale="fr-FR", permissions=["clipboard-read", "clipboard-write"])
+    page.set_default_timeout(TIMEOUT)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("request", only_ours)
+    page.goto(address)
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    page.get_by_label("English").click()
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def visit(page, address, faults):
+    def show(path, *, size=(1100, 750), reload=False):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.goto(address + path) if reload else page.evaluate(NAVIGATE, address + path)
         return settled(page)
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    faults.clear()
+    yield show
     assert faults == []
 
 
+@pytest.fixture
+def in_french(page):
+    page.locator("#language").click()
+    yield
+    if page.locator("html").get_attribute("lang") == "fr":
+        page.locator("#language").click()
+
+
 def settled(page):
-    expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     return page
 
 
-def copied(page, within="#answer"):
+def copied(page, within="#results"):
     page.locator(f"{within} .copy").first.click()
     expect(page.locator("#status")).to_have_text("Copied")
     return list(csv.DictReader(io.StringIO(page.evaluate("navigator.clipboard.readText()"))))
@@ -102,8 +141,9 @@ def downloaded(page, name):
 
 
 def shown_labels(page):
-    """Their boxes, which must not overlap."""
-    boxes = page.locator(".stage a:not(.crowded) text").evaluate_all(
+    """Their boxes, once they have been placed. None may overlap another."""
+    expect(page.locator(".viewport a:not([transform]):not(:has(svg))")).to_have_count(0)
+    boxes = page.locator(".viewport a:not(.crowded) text").evaluate_all(
         "texts => texts.map((text) => text.getBoundingClientRect().toJSON())"
     )
     for a, b in combinations(boxes, 2):
@@ -117,8 +157,8 @@ def lefts(boxes):
     return [box["left"] for box in boxes]
 
 
-def test_neighbours_by_keyboard_alone_and_the_back_button(visit, address):
-    page = visit("")
+def test_neighbours_by_keyboard_alone_and_the_back_button(visit):
+    page = visit("", reload=True)
     page.keyboard.type("COTE")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
         ["cote", "côte", "côté", "coteau"]
@@ -132,7 +172,7 @@ def test_neighbours_by_keyboard_alone_and_the_back_button(visit, address):
     page.keyboard.press("/")
     page.keyboard.type("Boeuf\n")
     expect(page.locator("h1")).to_have_text("bœuf")
-    expect(page.locator("#answer")).to_contain_text("“Boeuf” is found as “bœuf”")
+    expect(page.locator("#results")).to_contain_text("“Boeuf” is found as “bœuf”")
     expect(page.locator(".heading")).to_contain_text("940 occurrences")
     assert set(page.locator(".neighbours a").all_inner_texts()[:7]) < set(TOPICS["animals"])
     page.go_back()
@@ -143,7 +183,7 @@ def test_neighbours_by_keyboard_alone_and_the_back_button(visit, address):
 
 
 def test_going_back_to_another_view_returns_to_the_same_place(visit):
-    page = visit("analogy?a=homme&b=roi&c=femme&top=39", viewport={"width": 900, "height": 500})
+    page = visit("analogy?a=homme&b=roi&c=femme&top=39", size=(900, 500))
     last = page.locator(".neighbours a").last
     last.click()
     expect(page.locator(".examples")).to_be_visible()
@@ -166,6 +206,7 @@ def test_sentences_stay_text_and_only_a_web_address_is_a_link(visit):
 
 def test_analogy(visit):
     page = visit("analogy")
+    page.get_by_label("A", exact=True).focus()
     page.keyboard.type("homme\nroi\nfemme\n")
     expect(page.locator("h1")).to_have_text("homme is to roi as femme is to reine")
     expect(page.locator(".neighbours tbody tr")).to_have_count(10)
@@ -186,7 +227,7 @@ def test_comparison(visit):
     shared = [word for word in ours if word in theirs]
     assert set(theirs) == {"chien", "cheval", "lapin", "souris", "clavier"}
     expect(page.locator("ol.first .shared a")).to_have_text(shared)
-    expect(page.locator(".linked path")).to_have_count(len(shared))
+    expect(page.locator(".slope-chart path")).to_have_count(len(shared))
     expect(page.locator("li.own", has_text="souris")).to_contain_text("absent from the other")
     page.get_by_role("link", name="souris").click()
     expect(page.locator("h1")).to_have_text("“souris” is not in the vocabulary of “général”.")
@@ -222,7 +263,7 @@ def test_the_map_zooms_recentres_and_exports(visit, folder, tmp_path):
         max(b["top"] for b in boxes) - min(b["top"] for b in boxes) for boxes in (before, after)
     ]
     assert spans[1] / spans[0] == pytest.approx(1.5, abs=0.02)
-    page.locator(".stage > svg").press("0")
+    page.locator(".viewport > svg").press("0")
     assert lefts(shown_labels(page)) == pytest.approx(lefts(before), abs=0.1)
 
     page.locator(".legend summary").first.click()
@@ -239,22 +280,23 @@ def test_the_map_zooms_recentres_and_exports(visit, folder, tmp_path):
     assert "top=120" in page.url
 
 
-def test_an_exported_map_has_no_overlap_in_a_wide_font(visit, folder, tmp_path):
-    motvec.load(folder / "foule").map("centre", 120, 6).save(tmp_path / "carte.svg")
-    page = visit("", bypass_csp=True)
-    picture = (tmp_path / "carte.svg").read_text()
-    page.set_content(f'<style>text {{ letter-spacing: 3px }}</style><p class="stage"><a>{picture}')
-    assert len(shown_labels(page)) > 121
+def test_an_exported_map_has_no_overlap_in_a_wide_font(browser, tmp_path):
+    clustered.crowd(60).map("centre").save(tmp_path / "carte.svg")
+    picture = (tmp_path / "carte.svg").read_text("utf-8")
+    with browser.new_page() as page:
+        style = "<style>text { letter-spacing: 3px }</style>"
+        page.set_content(f'{style}<p class="viewport"><a>{picture}')
+        assert len(shown_labels(page)) > 61
 
 
 def test_on_a_phone_the_map_shows_the_labels_that_fit(visit):
-    page = visit("map?word=centre&model=foule", viewport={"width": 360, "height": 740})
+    page = visit("map?word=centre&model=foule", size=(360, 740))
     boxes = shown_labels(page)
     assert min(box["height"] for box in boxes) >= 11
-    expect(page.locator(".crowding")).to_have_text(f"Zoom in for {201 - len(boxes)} more words")
+    expect(page.locator(".crowding")).to_have_text(f"Zoom in for {121 - len(boxes)} more words")
     for _ in range(4):
         page.get_by_label("Zoom in").click()
-    assert len(shown_labels(page)) == 201
+    assert len(shown_labels(page)) == 121
 
 
 def test_an_impossible_address_shows_the_nearest_possible_view(visit):
@@ -275,7 +317,7 @@ def test_hostile_words_are_shown_and_exported_as_text(visit):
     expect(page.locator("h1")).to_have_text("a,b&amp;$x$")
     for view in ("Compare", "Map"):
         page.get_by_role("link", name=view, exact=True).click()
-        expect(settled(page).locator("#answer")).to_contain_text("<img/src=x/onerror=alert(1)>")
+        expect(settled(page).locator("#results")).to_contain_text("<img/src=x/onerror=alert(1)>")
         expect(page.locator("main :is(script, img)")).to_have_count(0)
     texts = {element.text for element in ElementTree.fromstring(downloaded(page, "SVG")).iter()}
     assert texts > {"<script>", "=1+1", 'a"b'}
@@ -290,8 +332,9 @@ def test_the_model_page_has_the_card_and_the_scores(visit):
     expect(page.locator(".losses circle")).to_have_count(3)
 
 
-def test_language_and_theme_follow_the_browser_until_they_are_chosen(visit):
-    page = visit("similarity?a=chat&b=chien", locale="fr-FR", color_scheme="dark")
+def test_language_and_theme_follow_the_browser_until_they_are_chosen(visit, in_french):
+    page = visit("similarity?a=chat&b=chien")
+    page.emulate_media(color_scheme="dark")
     expect(page.locator(".cosine")).to_have_text(re.compile(r"^0,\d{3}$"))
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 28)")
     page.get_by_label("Clair ou sombre").click()
@@ -312,10 +355,9 @@ def test_both_languages_have_the_same_strings(visit):
     assert page.evaluate(script, "fr") == page.evaluate(script, "en")
 
 
-def test_every_view_fits_a_phone(visit, address):
-    page = visit("", locale="fr-FR", viewport={"width": 320, "height": 640})
+def test_every_view_fits_a_phone(visit, in_french):
     for view in VIEWS:
-        page.goto(address + view)
-        expect(settled(page).locator(".failure")).to_have_count(0)
+        page = visit(view, size=(320, 640))
+        expect(page.locator(".failure")).to_have_count(0)
         assert "undefined" not in page.locator("body").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == 320, view

@@ -5,8 +5,7 @@ import pytest
 import motvec
 from motvec.corpus.records import Document, to_row
 from motvec.files.compression import create
-from motvec.web import corpus_scan as sieve
-from motvec.web import examples
+from motvec.web import corpus_scan, examples
 from motvec.web.examples import find_examples
 
 
@@ -81,7 +80,7 @@ def test_sentences_come_from_every_shard_and_before_headings(corpus_of):
 
 
 def test_a_rare_word_is_found_at_the_end_or_the_search_says_it_is_partial(corpus_of, monkeypatch):
-    monkeypatch.setattr(sieve, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(corpus_scan, "BLOCK_BYTES", 100)
     corpus = corpus_of(["Rien à voir."] * 50, ["Rien non plus."] * 50 + ["Un hapax."])
     found = find_examples(corpus, "hapax", 5, keep_case=False)
     assert (len(found["examples"]), found["partial"], found["searched"]) == (1, False, 1)

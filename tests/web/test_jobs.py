@@ -5,10 +5,9 @@ import httpx
 import pytest
 
 import clustered
-from motvec.web import api
 from motvec.web.app import create_app
 from motvec.web.defaults import MAX_WAITING
-from motvec.web.jobs import Lane
+from motvec.web.jobs import JobQueue
 from motvec.web.models import open_models
 
 
@@ -16,16 +15,16 @@ def test_maps_that_wait_hold_up_nothing_else_and_their_queue_is_bounded(monkeypa
     vectors, may_end, calls = clustered.vectors(), Event(), []
     drawn = vectors.map("chat", 3)
 
-    def slow_draw(*arguments):
+    def slow_map(*arguments):
         calls.append(arguments)
-        may_end.wait(30)
+        may_end.wait(120)
         return drawn
 
     async def visit(client):
         # Two visitors ask for each map, and there is one map too many.
         paths = [f"/api/map?word=chat&top={top + 1}" for top in range(MAX_WAITING + 1)] * 2
         maps = [asyncio.create_task(client.get(path)) for path in paths]
-        answers = asyncio.as_completed(maps, timeout=20)
+        answers = asyncio.as_completed(maps, timeout=120)
         for refusal in (await next(answers), await next(answers)):
             assert (refusal.status_code, refusal.headers["retry-after"]) == (503, "5")
             assert "32 maps are waiting" in refusal.json()["detail"]
@@ -42,7 +41,7 @@ def test_maps_that_wait_hold_up_nothing_else_and_their_queue_is_bounded(monkeypa
         async with app.router.lifespan_context(app), client:
             await visit(client)
 
-    monkeypatch.setattr(api, "draw", slow_draw)
+    monkeypatch.setattr(vectors, "map", slow_map)
     try:
         asyncio.run(run())
     finally:
@@ -51,7 +50,7 @@ def test_maps_that_wait_hold_up_nothing_else_and_their_queue_is_bounded(monkeypa
 
 
 def test_the_latest_results_are_remembered_but_not_failures():
-    lane, calls = Lane("sums"), []
+    queue, calls = JobQueue("sums"), []
 
     def inverse(number):
         calls.append(number)
@@ -59,11 +58,11 @@ def test_the_latest_results_are_remembered_but_not_failures():
 
     async def run():
         for number in (*range(1, 100), 99, 1):
-            assert await lane.run(inverse, number) == 1 / number
+            assert await queue.run(inverse, number) == 1 / number
         for _ in range(2):
             with pytest.raises(ZeroDivisionError):
-                await lane.run(inverse, 0)
+                await queue.run(inverse, 0)
 
     asyncio.run(run())
-    lane.close()
+    queue.close()
     assert calls == [*range(1, 100), 1, 0, 0]

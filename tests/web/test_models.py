@@ -6,6 +6,8 @@ import clustered
 import motvec
 from motvec.web.models import open_models
 
+pytestmark = pytest.mark.slow  # they need a build
+
 
 @pytest.fixture
 def copy(build, tmp_path):

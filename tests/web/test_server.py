@@ -1,6 +1,11 @@
+import re
+import shutil
 import signal
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -9,10 +14,27 @@ import clustered
 import motvec
 
 
-def test_twenty_clients_at_once_are_answered_and_ctrl_c_ends_quietly(serving, folder):
-    vectors = clustered.vectors()
+@contextmanager
+def serving(*arguments):
+    """Runs `motvec serve`, and gives its process and its address."""
+    command = [sys.executable, "-m", "motvec", "serve", *arguments, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = process.stderr.readline()
+            address = re.search(r"http://\S+/", line)
+            assert address, line
+            yield process, address[0]
+        finally:
+            process.kill()
+
+
+@pytest.mark.slow
+def test_the_server_answers_many_clients_outlives_its_pack_and_ends_quietly(folder, tmp_path):
+    vectors, pack = clustered.vectors(), tmp_path / "served.motvec"
+    motvec.pack(vectors, pack)
+    motvec.pack(motvec.Vectors(["seul"], [[1]]), tmp_path / "other.motvec")
     with (
-        serving(folder / "général", "--corpus", folder / "corpus") as (process, address),
+        serving(pack, "--corpus", folder / "corpus") as (process, address),
         httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
     ):
 
@@ -23,9 +45,10 @@ def test_twenty_clients_at_once_are_answered_and_ctrl_c_ends_quietly(serving, fo
             return [near["word"] for near in found]
 
         assert address.startswith("http://127.0.0.1:")
-        with ThreadPoolExecutor(20) as clients:
-            answers = list(clients.map(visit, vectors.words[:20]))
-        assert answers == [[n.word for n in vectors.similar(word)] for word in vectors.words[:20]]
+        shutil.copyfile(tmp_path / "other.motvec", pack)  # in place, as cp does
+        with ThreadPoolExecutor(10) as clients:
+            answers = list(clients.map(visit, vectors.words[:10]))
+        assert answers == [[n.word for n in vectors.similar(word)] for word in vectors.words[:10]]
         assert client.get("api/models", headers={"host": "exemple.invalid"}).status_code == 400
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("", 0)

@@ -91,6 +91,7 @@ def test_the_ngrams_that_most_words_hold_are_kept_in_little_room(shrunk, tmp_pat
     assert shrunk(large, ngram_rows=0).info()["ngrams"] is None
 
 
+@pytest.mark.slow
 def test_terms_and_a_domains_words_come_before_frequent_ones(shrunk, tmp_path):
     lines = [*topics.sentences(600), "Le sabotier dort."]
     base = motvec.train(lines, algorithm="cbow", dim=8, terms=["Sabotier"], **SMALL)
@@ -147,6 +148,16 @@ def test_what_cannot_be_done_is_refused_before_anything_is_written(tmp_path, opt
     with pytest.raises(MotvecError, match=cause):
         motvec.shrink(Vectors(["été"], [[1e5, 1]]), tmp_path / "small", **options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_output_named_as_a_pack_is_a_pack(shrunk, tmp_path):
+    report = motvec.shrink(with_ngrams(), path := tmp_path / "petit.motvec")
+    assert report["after"]["bytes"] == len(path.read_bytes())
+    assert motvec.load(path).similar("étés") == shrunk(with_ngrams()).similar("étés")
+    with pytest.raises(FileError, match="Pass --overwrite"):
+        motvec.shrink(path, path, words=3)
+    motvec.shrink(path, path, words=3, overwrite=True)
+    assert list(motvec.load(path)) == WORDS[:3]
 
 
 def test_a_model_is_shrunk_in_place_only_if_asked(tmp_path):

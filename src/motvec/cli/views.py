@@ -7,7 +7,7 @@ from motvec.cli.status import tell
 from motvec.errors import UnknownWordError, format_counts
 from motvec.text.phrases import is_phrase
 from motvec.vectors.record import TrainingRecord
-from motvec.vectors.results import of_neighbours, query_read
+from motvec.vectors.results import neighbours_json, query_json
 from motvec.vectors.storage.card import facts
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _DAMAGE_SHOWN = 20
 
 def query_used(vectors: "Vectors", *words: str) -> Result:
     """How the words of an answered query were read, with a note for each not found as typed."""
-    read = query_read(vectors, *words)
+    read = query_json(vectors, *words)
     for unseen in read["unseen"]:
         word, unknown = unseen["word"], UnknownWordError(**unseen)
         parts = "words" if is_phrase(word) else "character n-grams"
@@ -34,7 +34,7 @@ def query_used(vectors: "Vectors", *words: str) -> Result:
 
 def show_neighbours(query: Result, neighbours: list["Neighbour"], as_json: bool) -> None:
     if as_json:
-        show_json(query | of_neighbours(neighbours))
+        show_json(query | neighbours_json(neighbours))
     else:
         show_table([word, f"{score:.3f}"] for word, score in neighbours)
 

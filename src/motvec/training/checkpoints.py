@@ -13,7 +13,7 @@ import numpy as np
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Floats, slices
-from motvec.vectors.storage.parts import write_array
+from motvec.vectors.storage.parts import chunks_of
 
 CHECKPOINT = "checkpoint.zip"
 VERSION = 1
@@ -96,7 +96,7 @@ class Checkpoints:
                 archive.writestr(_STATE, json.dumps(header))
                 for name, matrix in weights.items():
                     with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                        write_array(member, matrix)
+                        member.writelines(chunks_of(matrix))
             self._can_resume, self._write_seconds = True, time.monotonic() - now
         except OSError as error:  # the user may still free some space before the model is saved
             log.warning("Training goes on, but no checkpoint could be written: %s.", error.strerror)

@@ -1,4 +1,4 @@
-"""The words that begin as someone has begun to type, whatever the case and the accents."""
+"""Autocomplete: prefix search in a vocabulary, ignoring case and accents."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -6,26 +6,26 @@ from threading import Lock
 
 from motvec.text.spelling import fold_accents, fold_case
 
-_WORDS_AT_ONCE = 20_000  # between these, other threads get their turn
+_BATCH_WORDS = 20_000  # words folded at a time, so that other threads get the GIL in between
 
 
 class Completion:
-    """Searches one string of all the keys, in which frequent words come first."""
+    """Searches one string of all the folded words, in order of frequency."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
         self._keys = b""
-        self._building = Lock()
+        self._lock = Lock()
 
     def complete(self, typed: str, top: int) -> list[str]:
-        """Words that are typed in full, the very spelling first; then the most frequent."""
+        """Whole-word matches, the exact spelling first; then the most frequent."""
         typed = " ".join(typed.split()) + " " * typed.endswith(" ")
         if not (key := _keys_of(typed)).strip():
             return []
-        whole = list(self._starting_with(key + b"\n"))
-        whole.sort(key=lambda word: (word != typed, fold_case(word) != fold_case(typed)))
-        begun = islice(self._starting_with(key), top + len(whole))
-        return list(dict.fromkeys(chain(whole, begun)))[:top]
+        full = list(self._starting_with(key + b"\n"))
+        full.sort(key=lambda word: (word != typed, fold_case(word) != fold_case(typed)))
+        prefixed = islice(self._starting_with(key), top + len(full))
+        return list(dict.fromkeys(chain(full, prefixed)))[:top]
 
     def _starting_with(self, key: bytes) -> Iterator[str]:
         keys, row, start = self._all_keys(), -1, 0
@@ -35,10 +35,10 @@ class Completion:
             yield self._words[row]
 
     def _all_keys(self) -> bytes:
-        with self._building:
+        with self._lock:
             if not self._keys:
-                starts = range(0, len(self._words), _WORDS_AT_ONCE)
-                parts = ("\n".join(self._words[at : at + _WORDS_AT_ONCE]) for at in starts)
+                starts = range(0, len(self._words), _BATCH_WORDS)
+                parts = ("\n".join(self._words[at : at + _BATCH_WORDS]) for at in starts)
                 self._keys = b"\n".join([b"", *map(_keys_of, parts), b""])
             return self._keys
 

@@ -1,9 +1,10 @@
-"""Open whatever can stand as a model."""
+"""Open a model: a folder, a build, a pack, a download or another tool's vector file."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from motvec import extras
 from motvec.errors import FileError, MotvecError
 from motvec.files.downloads import model_path
 from motvec.files.folders import within_build
@@ -43,15 +44,15 @@ def named_models(
 
 
 def load_rows(path: AnyPath, wanted_words: Iterable[str]) -> Vectors:
-    """As `load`, for looking up these words, which get the vectors that `load` would give them.
+    """Like `load`, but from another tool's file keep only the rows that these words may match.
 
-    Of another tool's file, only the rows that they might match are kept, with all the n-grams.
+    The n-grams are all kept, so these words get the same vectors as with `load`.
     """
     return from_contents(_read(locate(path), wanted_words))
 
 
 def locate(model: AnyPath) -> Path:
-    """The model's file or folder. One of that name comes before a download."""
+    """The model's file or folder. A local path wins over a download of the same name."""
     if (path := user_path(model)).exists():
         return within_build(path, "model") if path.is_dir() else path
     if (name := os.fspath(model)) == path.name and model_path(name).exists():
@@ -64,11 +65,11 @@ def locate(model: AnyPath) -> Path:
 def _read(path: Path, wanted: Iterable[str] | None) -> Contents:
     if path.is_dir():
         return folder.read(path)
-    from motvec.vectors.storage import packs
+    from motvec.vectors.storage import packs  # imported late, for a fast start on a folder
 
     if packs.is_pack(path):
         return packs.read(path)
-    # This brings the decompressors, which our formats do without.
     from motvec.vectors.formats import reading
 
-    return reading.read(path, wanted)
+    with extras.dependencies(f"Decompressing {path.name}"):
+        return reading.read(path, wanted)

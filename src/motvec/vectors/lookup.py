@@ -1,4 +1,4 @@
-"""From a word as someone typed it to a row of the model, or to the nearest spellings."""
+"""Find a typed word's row whatever its case and typography, or suggest spellings."""
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
@@ -12,12 +12,12 @@ from motvec.vectors.phrases import Phrases
 
 _MAX_SUGGESTED_LETTERS = 60
 _SHORTLIST = 300
-_LEAST_LIKENESS = 0.7
-_SCANS = 20  # so many searches of the list of words cost less than indexing it
+_MIN_RATIO = 0.7
+_MAX_SCANS = 20  # this many linear searches cost less than building the dict
 
 
 class Lookup:
-    """Each index is built when it is first needed, so that a large model opens at once."""
+    """Each index is built lazily, so that a large model opens at once."""
 
     def __init__(self, words: list[str]) -> None:
         self._words = words
@@ -32,7 +32,7 @@ class Lookup:
         return Phrases(self._words)
 
     def find(self, word: str) -> int | None:
-        """The word as given, else as it would be trained, else in any case and typography."""
+        """Try the word as given, then normalised, then case-folded, then as a phrase."""
         row = self._row(word)
         if row is None:
             word = word.strip()
@@ -40,7 +40,7 @@ class Lookup:
         if row is None:
             row = self._row(normalize(word, lowercase=False))
         if row is None:
-            row = self._loose.get(fold_case(word))
+            row = self._case_folded.get(fold_case(word))
         return self.phrases.find(word) if row is None and not word.isalpha() else row
 
     def suggest(self, word: str, count: int = 5) -> list[str]:
@@ -48,15 +48,15 @@ class Lookup:
         _, apostrophe, rest = normalize(word, lowercase=False).partition("'")
         row = self.find(rest) if apostrophe and rest else None
         first = [] if row is None else [self._words[row]]
-        return list(dict.fromkeys(first + self._nearest(word, count)))[:count]
+        return list(dict.fromkeys(first + self._close_matches(word, count)))[:count]
 
-    def _nearest(self, word: str, count: int) -> list[str]:
-        """Accents cost nothing, and the more frequent word wins a tie."""
+    def _close_matches(self, word: str, count: int) -> list[str]:
+        """Fuzzy matches, ignoring accents. The more frequent word wins a tie."""
         wanted = "_".join(fold_accents(word).split())
         if not 0 < len(wanted) <= _MAX_SUGGESTED_LETTERS:
             return []
-        forms, lengths, letters = self._shapes
-        (length,), (mask,) = _shapes_of([wanted])
+        forms, lengths, letters = self._signatures
+        (length,), (mask,) = _signatures_of([wanted])
         distance = np.abs(lengths - length) + np.bitwise_count(letters ^ mask)
         near = np.flatnonzero(distance <= 4)
         shortlist = near[np.argsort(distance[near], kind="stable")[:_SHORTLIST]]
@@ -64,12 +64,12 @@ class Lookup:
         ranked = []
         for row in shortlist.tolist():
             matcher.set_seq1(forms[row])
-            if (likeness := matcher.ratio()) >= _LEAST_LIKENESS:
-                ranked.append((-likeness, row))
+            if (ratio := matcher.ratio()) >= _MIN_RATIO:
+                ranked.append((-ratio, row))
         return [self._words[row] for _, row in sorted(ranked)[:count]]
 
     def _row(self, word: str) -> int | None:
-        if self._scans >= _SCANS:
+        if self._scans >= _MAX_SCANS:
             return self.exact.get(word)
         self._scans += 1
         try:
@@ -78,23 +78,23 @@ class Lookup:
             return None
 
     @cached_property
-    def _loose(self) -> dict[str, int]:
-        keys = self._all(fold_case)
+    def _case_folded(self) -> dict[str, int]:
+        keys = self._fold_all(fold_case)
         rows = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # first wins
         rows.pop("", None)  # words made of invisible characters have nothing in common
         return rows
 
     @cached_property
-    def _shapes(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint64]]:
-        forms = self._all(fold_accents)
-        return forms, *_shapes_of(forms)
+    def _signatures(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint64]]:
+        forms = self._fold_all(fold_accents)
+        return forms, *_signatures_of(forms)
 
-    def _all(self, key: Callable[[str], str]) -> list[str]:
+    def _fold_all(self, key: Callable[[str], str]) -> list[str]:
         return key("\n".join(self._words)).split("\n")
 
 
-def _shapes_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-    """Each form's length, and the set of its letters as bits: a cheap first sieve."""
+def _signatures_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+    """Each form's length and a bit mask of its letters: a cheap filter before difflib."""
     codes = np.frombuffer(("\n".join(forms) + "\n").encode(errors="replace"), np.uint8)
     ends = np.flatnonzero(codes == ord("\n"))
     starts = np.concatenate(([0], ends[:-1] + 1))

@@ -1,4 +1,4 @@
-"""Character n-grams, cut and hashed as fastText does, and the vectors that they give to words."""
+"""Character n-grams, extracted and hashed as fastText does, and the vectors built from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ END_OF_LINE = b"</s>"  # the one word to which fastText gives no n-grams
 _FNV_OFFSET = np.uint32(2166136261)
 _FNV_PRIME = np.uint32(16777619)
 _CONTINUATION = bytes(range(0x80, 0xC0))  # the bytes that do not start a character
-_BATCH_CHARACTERS = 1 << 15  # hashed together, in arrays that stay in the processor's cache
+_BATCH_CHARACTERS = 1 << 15  # hashed together, in arrays that fit the CPU cache
 _BATCH_ROWS = 4096
 
 
@@ -34,26 +34,26 @@ class Ngrams:
         starts, buckets = buckets_of(words, self.shortest, self.longest, self.buckets)
         means = np.zeros((len(words), self.table.shape[1]), np.float32)
         known = np.zeros(len(words), np.bool_)
-        for place, own in enumerate(np.split(self.rows[buckets], starts[1:])[:-1]):
+        for index, own in enumerate(np.split(self.rows[buckets], starts[1:])[:-1]):
             rows = own[own >= 0]
-            known[place] = len(rows) > 0
+            known[index] = len(rows) > 0
             for start in range(0, len(rows), _BATCH_ROWS):
                 total = self.table[rows[start : start + _BATCH_ROWS]].sum(0, dtype=np.float32)
-                means[place] += total / len(own)
-        known &= np.isfinite(means).all(axis=1)  # a mapped table is never checked whole
+                means[index] += total / len(own)
+        known &= np.isfinite(means).all(axis=1)  # a mapped table is not validated on loading
         means[~known] = 0
         return means, known
 
     def add_to(
-        self, totals: NDArray[Any], words: Sequence[bytes], uncut: bytes | None = END_OF_LINE
+        self, totals: NDArray[Any], words: Sequence[bytes], skip: bytes | None = END_OF_LINE
     ) -> NDArray[np.int64]:
-        """Add each word's n-grams to its row, one after the other, and give how many it has."""
-        starts, buckets = buckets_of(words, self.shortest, self.longest, self.buckets, uncut)
+        """Add each word's n-grams to its row, in fastText's order, and return their counts."""
+        starts, buckets = buckets_of(words, self.shortest, self.longest, self.buckets, skip)
         counts, rows = np.diff(starts), self.rows[buckets]
-        for place in range(counts.max(initial=0)):
-            holders = np.flatnonzero(counts > place)
-            found = rows[starts[holders] + place]
-            totals[holders[found >= 0]] += self.table[found[found >= 0]]
+        for position in range(counts.max(initial=0)):
+            longer = np.flatnonzero(counts > position)
+            found = rows[starts[longer] + position]
+            totals[longer[found >= 0]] += self.table[found[found >= 0]]
         return counts
 
 
@@ -62,7 +62,7 @@ def buckets_of(
     shortest: int,
     longest: int,
     buckets: int,
-    uncut: bytes | None = END_OF_LINE,
+    skip: bytes | None = END_OF_LINE,
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """`starts` and `found`: word i's n-grams fall in `found[starts[i] : starts[i + 1]]`.
 
@@ -71,7 +71,7 @@ def buckets_of(
     """
     keys = [w if isinstance(w, bytes) else w.encode(errors="surrogatepass") for w in words]
     sizes = np.fromiter(
-        (0 if key == uncut else len(key.translate(None, _CONTINUATION)) + 2 for key in keys),
+        (0 if key == skip else len(key.translate(None, _CONTINUATION)) + 2 for key in keys),
         np.int64,
     )
     lengths = range(max(shortest, 1), min(longest, sizes.max(initial=0)) + 1)
@@ -84,16 +84,16 @@ def buckets_of(
     first = 0
     while lengths and first < len(words):
         last = int(ends.searchsorted(ends[first] + _BATCH_CHARACTERS, "right"))
-        text = b"".join([b"<%b>" % key for key in keys[first:last] if key != uncut])
+        text = b"".join([b"<%b>" % key for key in keys[first:last] if key != skip])
         found[starts[first] : starts[last]] = _hashes(text, sizes[first:last], lengths) % buckets
         first = last
     return starts, found
 
 
 def _hashes(text: bytes, sizes: NDArray[np.int64], lengths: range) -> NDArray[np.uint32]:
-    """FNV-1a of the n-grams of bracketed words laid end to end, each `sizes` characters long."""
+    """FNV-1a of the n-grams of concatenated `<word>`s, each `sizes` characters long."""
     signed = np.frombuffer(text, np.int8)
-    codes = signed.astype(np.uint32)  # sign-extended: fastText's slip, and now its format
+    codes = signed.astype(np.uint32)  # sign-extended: a fastText bug that is now part of its format
     offsets = np.flatnonzero(codes & 0xC0 != 0x80)  # where each character starts
     widths = np.diff(offsets, append=len(codes))
     leading = codes[offsets]

@@ -1,4 +1,4 @@
-"""Matrices kept as float16 or int8, which give float32 rows without being expanded whole."""
+"""Matrices kept as float16 or int8, dequantised to float32 a few rows at a time."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_BLOCK_NUMBERS = 1 << 17  # expanded at a time: they stay in the processor's cache
+_BLOCK_NUMBERS = 1 << 17  # dequantised at a time, to stay in the CPU cache
 
 
 @dataclass(frozen=True, eq=False)
 class QuantizedMatrix:
     values: NDArray[np.float16] | NDArray[np.int8]  # (rows, dim)
-    scales: NDArray[np.float32] | None = None  # (rows,): what each row of int8 is multiplied by
+    scales: NDArray[np.float32] | None = None  # (rows,): the scale of each int8 row
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -20,14 +20,14 @@ class QuantizedMatrix:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        """As stored."""
+        """The stored type."""
         return self.values.dtype
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, index: Any) -> NDArray[np.float32]:
-        """Whole rows, chosen as in an array."""
+        """Index rows, as in an array."""
         rows: NDArray[np.float32] = self.values[index].astype(np.float32)
         if self.scales is not None:
             rows *= self.scales[index][..., None]

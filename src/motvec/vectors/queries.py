@@ -1,4 +1,4 @@
-"""`Vectors`: a model, and the questions that it answers."""
+"""`Vectors`: a model and its queries."""
 
 import re
 from collections import Counter
@@ -9,22 +9,30 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motvec import extras
 from motvec.errors import MotvecError, UnknownWordError, require_whole
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import is_phrase
 from motvec.text.spelling import normalize
 from motvec.vectors.contents import Contents, Floats, row_norms, unit
-from motvec.vectors.defaults import MAP_TOP, TOP, Format
+from motvec.vectors.defaults import (
+    MAP_CLUSTERS,
+    MAP_TOP,
+    MAX_MAP_CLUSTERS,
+    MAX_MAP_TOP,
+    TOP,
+    Format,
+)
 from motvec.vectors.lookup import Lookup
-from motvec.vectors.sentences import Sentences
+from motvec.vectors.sentences import SentenceEncoder
 from motvec.vectors.storage import folder
 from motvec.vectors.storage.parts import describe
 
 if TYPE_CHECKING:
     from motvec.vectors.maps import Map
 
-_UNWRITABLE = re.compile(r"[\n\ud800-\udfff]")
-_SAMPLE = 1 << 15
+_INVALID_IN_WORD = re.compile(r"[\n\ud800-\udfff]")
+_TOP_K_SAMPLE = 1 << 15
 
 
 class Neighbour(NamedTuple):
@@ -39,12 +47,12 @@ class Vectors:
         self, words: Sequence[str], matrix: ArrayLike, *, counts: ArrayLike | None = None
     ) -> None:
         """Wrap distinct words, the most frequent first, and a row of numbers for each."""
-        self._hold(_checked(list(words), matrix, counts))
+        self._attach(_validate(list(words), matrix, counts))
 
-    def _hold(self, contents: Contents) -> None:
+    def _attach(self, contents: Contents) -> None:
         self._contents = contents
         self._lookup = Lookup(contents.words)
-        self._sentences = Sentences(contents, self._lookup)
+        self._sentences = SentenceEncoder(contents, self._lookup)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -53,11 +61,11 @@ class Vectors:
     @property
     def matrix(self) -> Floats:
         """A read-only row of float32 for each of `words`. A shrunk model is expanded for it."""
-        return _read_only(self._expanded)
+        return _read_only(self._dequantized)
 
     @property
     def counts(self) -> NDArray[np.int64] | None:
-        """How often each of `words` stood in the training text, where that is known."""
+        """How often each of `words` occurred in the training text, where that is known."""
         counts = self._contents.counts
         return None if counts is None else _read_only(counts)
 
@@ -77,7 +85,7 @@ class Vectors:
     def __getitem__(self, word: str) -> Floats:
         """A word's vector. An unseen word gets one from n-grams, a phrase from its words."""
         is_unseen = isinstance(word, str) and word.strip() and word not in self
-        if is_unseen and (vector := self._built(word)) is not None:
+        if is_unseen and (vector := self._compose(word)) is not None:
             return vector
         return np.array(self._contents.matrix[self.index(word)])
 
@@ -103,18 +111,21 @@ class Vectors:
 
     def similar(self, word: str, top: int = TOP) -> list[Neighbour]:
         """The words nearest by cosine, the word itself aside."""
-        return self._nearest(self[word], top, but=[word])
+        return self._nearest(self[word], top, exclude=[word])
 
     def analogy(self, a: str, b: str, c: str, top: int = TOP) -> list[Neighbour]:
         """A is to B as C is to what? The words nearest to B - A + C, those three aside."""
         unit_a, unit_b, unit_c = (unit(self[word]) for word in (a, b, c))
-        return self._nearest(unit_b - unit_a + unit_c, top, but=[a, b, c])
+        return self._nearest(unit_b - unit_a + unit_c, top, exclude=[a, b, c])
 
     def map(self, word: str, top: int = MAP_TOP, clusters: int | None = None) -> "Map":
         """A map of the word's neighbours, in 8 clusters unless there are fewer words."""
-        from motvec.vectors import maps
+        from motvec.vectors.maps import make_map
 
-        return maps.draw(self, word, top, clusters)
+        clusters = check_map_query(self, word, top, clusters)
+        centre, neighbours = self.resolve(word) if word in self else word, self.similar(word, top)
+        rows = np.stack([self[centre], *(self[near.word] for near in neighbours)])
+        return make_map(centre, neighbours, unit(rows), clusters)
 
     def embed(self, texts: str | Iterable[str]) -> Floats:
         """A vector of length 1 for a text, or a row for each text; zeros if no word is known."""
@@ -127,9 +138,9 @@ class Vectors:
         """The share of the texts' words that are in the vocabulary; n-grams do not count."""
         known = total = 0
         for text in [texts] if isinstance(texts, str) else texts:
-            reading = self._sentences.read(text)
-            known += reading.words - len(reading.unseen)
-            total += reading.words
+            tokens = self._sentences.tokenize(text)
+            known += tokens.words - len(tokens.unseen)
+            total += tokens.words
         return known / total if total else 0.0
 
     def info(self) -> dict[str, Any]:
@@ -144,66 +155,85 @@ class Vectors:
         overwrite: bool = False,
     ) -> None:
         """Write a model folder, or a file for other tools. Replacing a model needs `overwrite`."""
-        if format == "motvec":
-            folder.save(self._contents, user_path(path), overwrite=overwrite)
-        else:
-            from motvec.vectors.formats import writing
+        from motvec.vectors.formats import writing
 
-            writing.write(self._contents, user_path(path), format, overwrite=overwrite)
+        with extras.dependencies("Saving a model folder or a compressed file"):
+            if format == "motvec":
+                folder.save(self._contents, user_path(path), overwrite=overwrite)
+            else:
+                writing.write(self._contents, user_path(path), format, overwrite=overwrite)
 
-    def _built(self, typed: str) -> Floats | None:
+    def _compose(self, query: str) -> Floats | None:
+        """The vector of a phrase from its words, or of a word from its n-grams."""
         ngrams = self._contents.ngrams
-        if is_phrase(typed):
-            rows, unseen, _ = self._sentences.read(typed)
+        if is_phrase(query):
+            rows, unseen, _ = self._sentences.tokenize(query)
             if not rows or (unseen and not ngrams):
                 return None
-            vector: Floats = self.embed(typed) * self._contents.norms[rows].mean()
+            vector: Floats = self.embed(query) * self._contents.norms[rows].mean()
             return vector
         if not ngrams:
             return None
-        [vector], [is_known] = ngrams.vectors([self._spelt(typed)])
+        [vector], [is_known] = ngrams.vectors([self._normalize(query)])
         return np.array(vector) if is_known else None
 
-    def _spelt(self, word: str) -> str:
-        """A word as training would have written it."""
+    def _normalize(self, word: str) -> str:
+        """The word as the model's tokeniser would have written it."""
         tokenizer = self._contents.tokenizer
         if tokenizer and tokenizer.rules == "french":
             word = normalize(word, lowercase=tokenizer.lowercase)
         return word.strip()
 
-    def _nearest(self, query: Floats, top: int, but: list[str]) -> list[Neighbour]:
+    def _nearest(self, query: Floats, top: int, exclude: list[str]) -> list[Neighbour]:
         require_whole("top", top, 1)
         scores = self._contents.matrix @ unit(query)
-        scores /= self._divisors
-        left_out = list({row for typed in but for row in self._rows_of(typed)})
-        scores[left_out] = -np.inf
-        best = _highest(scores, min(top, len(self) - len(left_out)))
+        scores /= self._safe_norms
+        excluded = list({row for query in exclude for row in self._rows_of(query)})
+        scores[excluded] = -np.inf
+        best = _top_k(scores, min(top, len(self) - len(excluded)))
         cosines = np.clip(scores[best], -1, 1).tolist()
         return list(map(Neighbour, (self._contents.words[row] for row in best.tolist()), cosines))
 
-    def _rows_of(self, typed: str) -> list[int]:
-        if (row := self._lookup.find(typed)) is not None:
+    def _rows_of(self, query: str) -> list[int]:
+        if (row := self._lookup.find(query)) is not None:
             return [row]
-        return self._sentences.read(typed).rows if is_phrase(typed) else []
+        return self._sentences.tokenize(query).rows if is_phrase(query) else []
 
     @cached_property
     def _words(self) -> tuple[str, ...]:
         return tuple(self._contents.words)
 
     @cached_property
-    def _expanded(self) -> Floats:
+    def _dequantized(self) -> Floats:
         return self._contents.matrix[:]
 
     @cached_property
-    def _divisors(self) -> Floats:
+    def _safe_norms(self) -> Floats:
         norms = self._contents.norms
         return np.where(norms > 0, norms, np.float32(1))
 
 
+def check_map_query(vectors: Vectors, word: str, top: int, clusters: int | None) -> int:
+    """Validate the arguments of `Vectors.map` cheaply, and return the number of clusters."""
+    require_whole("top", top, 1, MAX_MAP_TOP)
+    vectors[word]  # raises UnknownWordError
+    points = min(top, len(vectors) - (word in vectors))
+    if not points:
+        raise MotvecError(f"The model has no other word than {word!r} to put on a map.")
+    if clusters is None:
+        return min(MAP_CLUSTERS, points)
+    require_whole("clusters", clusters, 1, MAX_MAP_CLUSTERS)
+    if clusters > points:
+        raise MotvecError(
+            f"More clusters ({clusters}) than points ({points}). Ask for {points} or fewer."
+        )
+    return clusters
+
+
 def from_contents(contents: Contents) -> Vectors:
-    """For motvec's own packages, as is `contents_of`: neither is part of the API."""
+    """Wrap contents without validating them. Internal to motvec, like `contents_of`."""
     vectors = Vectors.__new__(Vectors)
-    vectors._hold(contents)
+    vectors._attach(contents)
     return vectors
 
 
@@ -217,15 +247,16 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
-def _highest(scores: Floats, top: int) -> NDArray[np.intp]:
-    """The places of the highest scores, in order. Ties go to the first, the more frequent word."""
+def _top_k(scores: Floats, top: int) -> NDArray[np.intp]:
+    """The indices of the highest scores, in order. Ties go to the more frequent word."""
     count = max(top, 1)
-    bar = np.partition(scores[: count + _SAMPLE], -count)[-count]  # which few of the rest pass
-    best = np.flatnonzero(scores >= bar)
+    # The top of a sample gives a lower bound, which spares a partition of all the scores.
+    threshold = np.partition(scores[: count + _TOP_K_SAMPLE], -count)[-count]
+    best = np.flatnonzero(scores >= threshold)
     return best[np.argsort(-scores[best], kind="stable")[:top]]
 
 
-def _checked(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> Contents:
+def _validate(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> Contents:
     try:
         rows = np.asarray(matrix, np.float32)
     except (ValueError, TypeError) as error:
@@ -233,7 +264,7 @@ def _checked(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> C
     if rows.ndim != 2 or len(rows) != len(words) or rows.size == 0:
         raise MotvecError(f"{len(words):,} words need a row each; the matrix is {rows.shape}.")
     for word in words:
-        if not isinstance(word, str) or not word or _UNWRITABLE.search(word):
+        if not isinstance(word, str) or not word or _INVALID_IN_WORD.search(word):
             raise MotvecError(f"A word must be one line of valid text, not {word!r}.")
     if len(set(words)) != len(words):
         [(word, count)] = Counter(words).most_common(1)
@@ -241,7 +272,7 @@ def _checked(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> C
     norms = row_norms(rows)
     if not np.isfinite(norms).all():
         raise MotvecError(f"The vector of {words[np.isfinite(norms).argmin()]!r} is not finite.")
-    tally = None if counts is None else np.asarray(counts, np.int64)
-    if tally is not None and (tally.shape != (len(words),) or tally.min() < 1):
+    int_counts = None if counts is None else np.asarray(counts, np.int64)
+    if int_counts is not None and (int_counts.shape != (len(words),) or int_counts.min() < 1):
         raise MotvecError(f"{len(words):,} words need a count of 1 or more each.")
-    return Contents(words=words, matrix=rows, norms=norms, counts=tally)
+    return Contents(words=words, matrix=rows, norms=norms, counts=int_counts)

@@ -1,4 +1,4 @@
-"""Answers as JSON, in the shapes that the command line and the HTTP API share."""
+"""Query results as JSON, in the shapes that the command line and the HTTP API share."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +8,11 @@ if TYPE_CHECKING:
     from motvec.vectors.maps import Map
     from motvec.vectors.queries import Neighbour, Vectors
 
-Answer = dict[str, Any]
+Json = dict[str, Any]
 
 
-def query_read(vectors: "Vectors", *words: str) -> Answer:
-    """The forms under which an answered query's words were found, and those that were not."""
+def query_json(vectors: "Vectors", *words: str) -> Json:
+    """The vocabulary's form of each word, and suggestions for those that are out of vocabulary."""
     forms, unseen = [], []
     for word in words:
         try:
@@ -23,15 +23,10 @@ def query_read(vectors: "Vectors", *words: str) -> Answer:
     return {"query": forms, "unseen": unseen}
 
 
-def of_neighbours(neighbours: list["Neighbour"]) -> Answer:
+def neighbours_json(neighbours: list["Neighbour"]) -> Json:
     return {"results": [neighbour._asdict() for neighbour in neighbours]}
 
 
-def of_map(drawn: "Map") -> Answer:
-    return {
-        "centre": drawn.centre._asdict(),
-        "points": [point._asdict() for point in drawn.points],
-        "clusters": drawn.clusters,
-        "width": drawn.width,
-        "height": drawn.height,
-    }
+def map_json(word_map: "Map") -> Json:
+    points = [point._asdict() for point in word_map.points]
+    return vars(word_map) | {"centre": word_map.centre._asdict(), "points": points}

@@ -1,4 +1,4 @@
-"""Sentence vectors: the sum of a text's word vectors, in which frequent words count for less."""
+"""Sentence vectors: the sum of a text's word vectors, with SIF weights."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,17 +11,17 @@ from motvec.vectors.contents import Contents, Floats, slices, unit
 from motvec.vectors.lookup import Lookup
 
 # A word of probability p weighs a / (a + p): smooth inverse frequency (Arora et al., 2017).
-_SMOOTHING = 1e-3
-_KEEPING_CASE = Tokenizer(lowercase=False)
+_SIF_A = 1e-3
+_CASED_TOKENIZER = Tokenizer(lowercase=False)
 
 
-class Reading(NamedTuple):
+class Tokens(NamedTuple):
     rows: list[int]  # of the words and phrases that are in the vocabulary
     unseen: list[str]
-    words: int  # a phrase counts for all of its own
+    words: int  # a phrase counts as several
 
 
-class Sentences:
+class SentenceEncoder:
     def __init__(self, contents: Contents, lookup: Lookup) -> None:
         self._contents = contents
         self._lookup = lookup
@@ -30,7 +30,7 @@ class Sentences:
         matrix, ngrams = self._contents.matrix, self._contents.ngrams
         sums = []
         for text in texts:
-            rows, unseen, _ = self.read(text)
+            rows, unseen, _ = self.tokenize(text)
             total = np.zeros(matrix.shape[1], np.float32)
             for part in slices(len(rows)):
                 total += self._weights[rows[part]] @ matrix[rows[part]]
@@ -40,12 +40,12 @@ class Sentences:
             sums.append(total)
         return unit(np.array(sums, np.float32).reshape(len(sums), matrix.shape[1]))
 
-    def read(self, text: str) -> Reading:
+    def tokenize(self, text: str) -> Tokens:
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
         phrases = self._lookup.phrases
         rows, unseen, total = [], [], 0
-        for words in map(self._cut, text.split("\n") if phrases.can_join else [text]):
+        for words in map(self._split, text.split("\n") if phrases.can_join else [text]):
             total += len(words)
             for word in phrases.join(words) if phrases.can_join else words:
                 if isinstance(word, int):
@@ -54,25 +54,25 @@ class Sentences:
                     rows.append(row)
                 else:
                     unseen.append(word)
-        return Reading(rows, unseen, total)
+        return Tokens(rows, unseen, total)
 
-    def _cut(self, text: str) -> list[str]:
+    def _split(self, text: str) -> list[str]:
         tokenizer = self._contents.tokenizer
         if tokenizer and tokenizer.rules == "french":
             return tokenizer(text)
-        # The words were cut by someone else's rules: trust any that the model knows.
+        # Another tool's tokens: keep any whitespace-separated run that is in the vocabulary.
         words: list[str] = []
         for run in WHITESPACE(text):
             if self._lookup.find(run) is not None:
                 words.append(run)
             else:
-                words += map(self._elided, _KEEPING_CASE(run))
+                words += map(self._without_apostrophe, _CASED_TOKENIZER(run))
         return words
 
-    def _elided(self, word: str) -> str:
+    def _without_apostrophe(self, word: str) -> str:
         """Many tools drop the apostrophe of l' and d'."""
         return word[:-1] if word.endswith("'") and self._lookup.find(word) is None else word
 
     @cached_property
     def _weights(self) -> Floats:
-        return (_SMOOTHING / (_SMOOTHING + self._contents.frequencies())).astype(np.float32)
+        return (_SIF_A / (_SIF_A + self._contents.frequencies())).astype(np.float32)

@@ -1,4 +1,4 @@
-"""A smaller model from a larger one: fewer words, fewer dimensions, shorter numbers."""
+"""Make a model smaller: prune its vocabulary, reduce its dimensions, quantise its numbers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,26 +7,25 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec import progress
 from motvec.errors import MotvecError, require_whole
-from motvec.vectors.contents import Contents, Floats, row_norms, slices, unit
+from motvec.vectors.contents import Contents, Floats, row_norms, slices, slices_with_progress, unit
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
 from motvec.vectors.quantized import QuantizedMatrix
 from motvec.vectors.record import TrainingRecord
 
-WORDS_PER_NGRAM = 5
+_WORDS_PER_NGRAM = 5
 
-_TYPICAL_WORDS = 100_000  # the most frequent, on which the main axes are found
-_SPELT_WORDS = 500_000  # and those on which n-grams are counted
+_PCA_WORDS = 100_000  # the principal axes are fitted on this many frequent words
+_NGRAM_WORDS = 500_000  # and n-grams are counted on this many
 
 Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Target:
-    """None leaves a size as it is, but for `ngram_rows`, which then follows `words`."""
+class ShrinkSettings:
+    """None leaves a size unchanged, except that `ngram_rows` then follows `words`."""
 
     words: int | None = None
     dim: int | None = None
@@ -42,38 +41,42 @@ class Target:
             raise MotvecError(f"dtype must be one of {names}, not {self.dtype!r}.")
 
 
-def shrunk(old: Contents, target: Target) -> Contents:
+def shrink_contents(old: Contents, target: ShrinkSettings) -> Contents:
     size, dim = old.matrix.shape
     if (target.dim or dim) > dim:
         raise MotvecError(f"The model has {dim} dimensions, so it cannot shrink to {target.dim}.")
     kept = _kept_words(old, target.words or size)
-    axes = _main_axes(old, kept[:_TYPICAL_WORDS], target.dim) if (target.dim or dim) < dim else None
+    axes = (
+        _principal_axes(old, kept[:_PCA_WORDS], target.dim) if (target.dim or dim) < dim else None
+    )
 
-    def rebuilt(
+    def reduce_rows(
         source: NDArray[Any] | QuantizedMatrix, rows: Rows, dtype: Any
     ) -> Floats | QuantizedMatrix:
         def block(part: slice) -> Floats:
             chosen: Floats = source[rows[part]].astype(np.float32, copy=False)
             return chosen if axes is None else chosen @ axes
 
-        return _stored(block, (len(rows), target.dim or dim), dtype)
+        return _quantize(block, (len(rows), target.dim or dim), dtype)
 
-    matrix, ngrams = rebuilt(old.matrix, kept, np.dtype(target.dtype or old.matrix.dtype)), None
-    most = target.words // WORDS_PER_NGRAM if target.words else None
+    matrix, ngrams = reduce_rows(old.matrix, kept, np.dtype(target.dtype or old.matrix.dtype)), None
+    most = target.words // _WORDS_PER_NGRAM if target.words else None
     most = most if target.ngram_rows is None else target.ngram_rows
     if old.ngrams and len(useful := _kept_ngrams(old.ngrams, old.words, most)):
-        numbers = np.full(len(old.ngrams.table) + 1, -1, np.int32)  # the last answers for -1
+        numbers = np.full(len(old.ngrams.table) + 1, -1, np.int32)  # the last entry maps -1 to -1
         numbers[useful] = np.arange(len(useful))
         rows = numbers[np.maximum(old.ngrams.rows, -1)]
-        shorter = min(matrix.dtype, old.ngrams.table.dtype, key=lambda dtype: dtype.itemsize)
-        ngrams = replace(old.ngrams, rows=rows, table=rebuilt(old.ngrams.table, useful, shorter))
+        narrower = min(matrix.dtype, old.ngrams.table.dtype, key=lambda dtype: dtype.itemsize)
+        ngrams = replace(
+            old.ngrams, rows=rows, table=reduce_rows(old.ngrams.table, useful, narrower)
+        )
     return replace(
         old,
         words=[old.words[row] for row in kept.tolist()],
         matrix=matrix,
         norms=np.concatenate([row_norms(matrix[part]) for part in slices(len(matrix))]),
         counts=None if old.counts is None else old.counts[kept],
-        training=_record(old, kept),
+        training=_updated_record(old, kept),
         ngrams=ngrams,
         outputs=None,
         shrunk_from=old.shrunk_from or {"words": size, "dim": dim, "dtype": old.matrix.dtype.name},
@@ -82,60 +85,58 @@ def shrunk(old: Contents, target: Target) -> Contents:
 
 def _kept_words(old: Contents, count: int) -> Rows:
     """The user's terms, then the words of an adapted model's domain, then the most frequent."""
-    worth = old.frequencies()  # each under 1
+    priority = old.frequencies()  # each under 1
     first_new = _first_new(old)
-    worth[first_new : first_new + count // 2] += 1
+    priority[first_new : first_new + count // 2] += 1
     if old.training and (terms := old.training.terms):
-        worth[[row for row in map(Lookup(old.words).find, terms) if row is not None]] += 2
-    return np.sort(np.argsort(-worth, kind="stable")[:count])
+        priority[[row for row in map(Lookup(old.words).find, terms) if row is not None]] += 2
+    return np.sort(np.argsort(-priority, kind="stable")[:count])
 
 
 def _first_new(old: Contents) -> int:
-    """Words that joined in adapting come last, however much they matter."""
+    """The row of the first word that adaptation added. Those come last, whatever their counts."""
     adaptation = old.training and old.training.adaptation
     return len(old.words) - (adaptation.new_words if adaptation else 0)
 
 
-def _record(old: Contents, kept: Rows) -> TrainingRecord | None:
+def _updated_record(old: Contents, kept: Rows) -> TrainingRecord | None:
     if not (old.training and old.training.adaptation):
         return old.training
     new_words = int((kept >= _first_new(old)).sum())
     return replace(old.training, adaptation=replace(old.training.adaptation, new_words=new_words))
 
 
-def _main_axes(old: Contents, rows: Rows, count: int | None) -> Floats:
-    """The axes that best keep the cosines. Nothing is centred, so n-grams still add up to words."""
+def _principal_axes(old: Contents, rows: Rows, count: int | None) -> Floats:
+    """PCA of the unit vectors. It is not centred, so that n-grams still add up to words."""
     blocks = (unit(old.matrix[rows[part]]) for part in slices(len(rows)))
     _, axes = np.linalg.eigh(sum((block.T @ block).astype(np.float64) for block in blocks))
     return np.ascontiguousarray(axes[:, ::-1][:, :count], np.float32)
 
 
 def _kept_ngrams(ngrams: Ngrams, words: list[str], count: int | None) -> Rows:
-    """The rows that add most to words: long ones, and those that many words hold."""
+    """The rows that contribute most, by their norm times the number of words that use them."""
     size = len(ngrams.table)
     if count is None or count >= size:
         return np.arange(size)
-    _, buckets = buckets_of(words[:_SPELT_WORDS], ngrams.shortest, ngrams.longest, ngrams.buckets)
+    _, buckets = buckets_of(words[:_NGRAM_WORDS], ngrams.shortest, ngrams.longest, ngrams.buckets)
     rows = ngrams.rows[buckets]
-    lengths = [row_norms(ngrams.table[part].astype(np.float32)) for part in slices(size)]
-    worth = np.bincount(rows[rows >= 0], minlength=size) * np.concatenate(lengths)
-    return np.sort(np.argsort(-worth, kind="stable")[:count])
+    norms = [row_norms(ngrams.table[part].astype(np.float32)) for part in slices(size)]
+    priority = np.bincount(rows[rows >= 0], minlength=size) * np.concatenate(norms)
+    return np.sort(np.argsort(-priority, kind="stable")[:count])
 
 
-def _stored(
+def _quantize(
     block: Callable[[slice], Floats], shape: tuple[int, int], dtype: np.dtype[Any]
 ) -> Floats | QuantizedMatrix:
     values = np.empty(shape, dtype)
     scales = np.empty(len(values), np.float32) if dtype == np.int8 else None
-    with progress.task("Shrinking", len(values), "rows") as advance:
-        for part in slices(len(values)):
-            rows = block(part)
-            largest = np.abs(rows).max(axis=1)
-            if scales is not None:
-                scales[part] = largest / 127
-                rows = np.rint(rows / np.where(scales[part] > 0, scales[part], 1)[:, None])
-            elif largest.max() > np.finfo(dtype).max:
-                raise MotvecError(f"{largest.max():.3g} is too large for {dtype}. Choose int8.")
-            values[part] = rows
-            advance(len(rows))
+    for part in slices_with_progress("Shrinking", len(values), 4096):
+        rows = block(part)
+        largest = np.abs(rows).max(axis=1)
+        if scales is not None:
+            scales[part] = largest / 127
+            rows = np.rint(rows / np.where(scales[part] > 0, scales[part], 1)[:, None])
+        elif largest.max() > np.finfo(dtype).max:
+            raise MotvecError(f"{largest.max():.3g} is too large for {dtype}. Choose int8.")
+        values[part] = rows
     return values if dtype == np.float32 else QuantizedMatrix(values, scales)

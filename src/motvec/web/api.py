@@ -1,4 +1,4 @@
-"""The HTTP API. Quick answers come from FastAPI's threads, and slow ones from a lane."""
+"""The HTTP API. Fast routes run in FastAPI's thread pool, and slow ones in a job queue."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
@@ -7,13 +7,13 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from motvec.vectors.defaults import MAP_TOP, TOP
-from motvec.vectors.maps.word_map import Map, cluster_count, draw, encode
-from motvec.vectors.results import Answer, of_map, of_neighbours, query_read
-from motvec.web import parameters as asked
-from motvec.web import schemas
+from motvec.vectors.maps import Map, render
+from motvec.vectors.queries import check_map_query
+from motvec.vectors.results import Json, map_json, neighbours_json, query_json
+from motvec.web import params, schemas
 from motvec.web.defaults import COMPLETIONS, EXAMPLES
-from motvec.web.jobs import lane
-from motvec.web.models import Served
+from motvec.web.jobs import queue
+from motvec.web.models import ServedModel
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
@@ -24,18 +24,18 @@ router = APIRouter(
     responses={
         404: {"model": schemas.Refusal, "description": "An unknown word or model."},
         422: {"model": schemas.Refusal, "description": "An impossible request."},
-        503: {"model": schemas.Refusal, "description": "Too much slow work is waiting."},
+        503: {"model": schemas.Refusal, "description": "Too many slow requests are queued."},
     },
     generate_unique_id_function=lambda route: route.name,
 )
 
 
-def _get(path: str, answer: type) -> Callable[[Route], Route]:
-    return router.get(path, response_model=answer, response_model_exclude_unset=True)
+def _get(path: str, schema: type) -> Callable[[Route], Route]:
+    return router.get(path, response_model=schema, response_model_exclude_unset=True)
 
 
 @_get("/models", schemas.Models)
-def models(request: Request) -> Answer:
+def models(request: Request) -> Json:
     """The models being served."""
     described = [
         {**model.vectors.info(), "name": name, "has_examples": model.corpus is not None}
@@ -46,90 +46,94 @@ def models(request: Request) -> Answer:
 
 @_get("/similar", schemas.Neighbours)
 def similar(
-    model: asked.Model,
-    word: asked.Word,
-    top: asked.Top = TOP,
-    frequency: asked.WithFrequency = False,
-) -> Answer:
+    model: params.Model,
+    word: params.Word,
+    top: params.Top = TOP,
+    frequency: params.WithFrequency = False,
+) -> Json:
     """The words nearest to a word, by cosine."""
-    found = of_neighbours(model.vectors.similar(word, top))
-    return query_read(model.vectors, word) | (_counted(model, found) if frequency else found)
+    found = neighbours_json(model.vectors.similar(word, top))
+    return query_json(model.vectors, word) | (
+        _with_frequencies(model, found) if frequency else found
+    )
 
 
 @_get("/analogy", schemas.Neighbours)
 def analogy(
-    model: asked.Model,
-    a: asked.Word,
-    b: asked.Word,
-    c: asked.Word,
-    top: asked.Top = TOP,
-    frequency: asked.WithFrequency = False,
-) -> Answer:
+    model: params.Model,
+    a: params.Word,
+    b: params.Word,
+    c: params.Word,
+    top: params.Top = TOP,
+    frequency: params.WithFrequency = False,
+) -> Json:
     """The words nearest to B - A + C."""
-    found = of_neighbours(model.vectors.analogy(a, b, c, top))
-    return query_read(model.vectors, a, b, c) | (_counted(model, found) if frequency else found)
+    found = neighbours_json(model.vectors.analogy(a, b, c, top))
+    return query_json(model.vectors, a, b, c) | (
+        _with_frequencies(model, found) if frequency else found
+    )
 
 
-def _counted(model: Served, found: Answer) -> Answer:
-    return {"results": [near | model.frequencies.of(near["word"]) for near in found["results"]]}
+def _with_frequencies(model: ServedModel, found: Json) -> Json:
+    return {"results": [near | model.frequency(near["word"]) for near in found["results"]]}
 
 
 @_get("/similarity", schemas.Similarity)
-def similarity(model: asked.Model, a: asked.Word, b: asked.Word) -> Answer:
+def similarity(model: params.Model, a: params.Word, b: params.Word) -> Json:
     """The cosine of two words."""
-    return {"score": model.vectors.similarity(a, b)} | query_read(model.vectors, a, b)
+    return {"score": model.vectors.similarity(a, b)} | query_json(model.vectors, a, b)
 
 
-async def _drawn(
+async def _word_map(
     request: Request,
-    model: asked.Model,
-    word: asked.Word,
-    top: asked.MapTop = MAP_TOP,
-    clusters: asked.Clusters = None,
+    model: params.Model,
+    word: params.Word,
+    top: params.MapTop = MAP_TOP,
+    clusters: params.Clusters = None,
 ) -> Map:
-    """What cannot be drawn is refused without waiting for its turn."""
-    count = await run_in_threadpool(cluster_count, model.vectors, word, top, clusters)
-    return await lane(request, "maps").run(draw, model.vectors, word, top, count)
+    """An invalid query is rejected before it is queued."""
+    count = await run_in_threadpool(check_map_query, model.vectors, word, top, clusters)
+    return await queue(request, "maps").run(model.vectors.map, word, top, count)
 
 
-Drawn = Annotated[Map, Depends(_drawn)]
+WordMap = Annotated[Map, Depends(_word_map)]
 
 
 @_get("/map", schemas.Map)
-def map(model: asked.Model, word: asked.Word, drawn: Drawn) -> Answer:
+def map(model: params.Model, word: params.Word, word_map: WordMap) -> Json:
     """A word's neighbours, placed by t-SNE and clustered by k-means."""
-    return query_read(model.vectors, word) | of_map(drawn)
+    return query_json(model.vectors, word) | map_json(word_map)
 
 
 @router.get("/map.svg", response_class=Response, responses={200: {"content": {_SVG: {}}}})
-async def map_svg(request: Request, drawn: Drawn) -> Response:
+async def map_svg(request: Request, word_map: WordMap) -> Response:
     """The same map, as the SVG file that `motvec map` writes."""
-    return Response(await lane(request, "pictures").run(encode, drawn, "svg"), media_type=_SVG)
+    return Response(await queue(request, "pictures").run(render, word_map, "svg"), media_type=_SVG)
 
 
 @router.get("/map.png", response_class=Response, responses={200: {"content": {_PNG: {}}}})
-async def map_png(request: Request, drawn: Drawn) -> Response:
+async def map_png(request: Request, word_map: WordMap) -> Response:
     """The same map, as the PNG file that `motvec map` writes."""
-    return Response(await lane(request, "pictures").run(encode, drawn, "png"), media_type=_PNG)
+    return Response(await queue(request, "pictures").run(render, word_map, "png"), media_type=_PNG)
 
 
 @_get("/word", schemas.Word)
-def word(model: asked.Model, word: asked.Word) -> Answer:
+def word(model: params.Model, word: params.Word) -> Json:
     """A word's form and frequency, or the nearest spellings if it is unknown."""
     return {"word": word} | model.describe(word)
 
 
 @_get("/complete", schemas.Completions)
 def complete(
-    model: asked.Model, prefix: asked.Word, top: asked.Completions = COMPLETIONS
-) -> Answer:
-    """The words that begin so, whatever the case and the accents."""
+    model: params.Model, prefix: params.Word, top: params.Completions = COMPLETIONS
+) -> Json:
+    """The words that start with a prefix, ignoring case and accents."""
     return {"words": model.completion.complete(prefix, top)}
 
 
 @_get("/examples", schemas.Examples)
 async def examples(
-    request: Request, model: asked.Model, word: asked.Word, top: asked.Examples = EXAMPLES
-) -> Answer:
-    """Sentences of the model's corpus in which a word stands."""
-    return await lane(request, "searches").run(model.examples, word, top)
+    request: Request, model: params.Model, word: params.Word, top: params.Examples = EXAMPLES
+) -> Json:
+    """Sentences of the model's corpus that contain a word."""
+    return await queue(request, "searches").run(model.examples, word, top)

@@ -1,4 +1,4 @@
-"""The web application: its routes, and how a mistake is answered."""
+"""The web application: its routes, its middleware and its error responses."""
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -11,44 +11,49 @@ from fastapi.staticfiles import StaticFiles
 from motvec.errors import MotvecError, UnknownWordError
 from motvec.version import __version__
 from motvec.web import api, pages
-from motvec.web.jobs import Lane
-from motvec.web.models import Served
-from motvec.web.security import Guard
+from motvec.web.jobs import JobQueue
+from motvec.web.models import ServedModel
+from motvec.web.security import SecurityMiddleware
 
 
-def create_app(models: dict[str, Served], hosts: Iterable[str] | None) -> FastAPI:
-    """`hosts` are the names to answer to, beside loopback's own. None allows any."""
+def create_app(models: dict[str, ServedModel], hosts: Iterable[str] | None) -> FastAPI:
+    """`hosts` are the allowed Host headers, besides loopback's. None allows any."""
     app = FastAPI(
         title="motvec",
         version=__version__,
         summary="Neighbours, analogies, similarities and maps of word vectors.",
         docs_url=None,  # FastAPI's pages load from a CDN; the explorer has a /docs of its own
         redoc_url=None,
-        lifespan=_with_lanes,
-        exception_handlers={RequestValidationError: _invalid, MotvecError: _refused},
+        lifespan=_lifespan,
+        exception_handlers={
+            RequestValidationError: _on_invalid_request,
+            MotvecError: _on_motvec_error,
+        },
     )
     app.state.models = models
     app.include_router(api.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
-    app.add_middleware(Guard, hosts=hosts)
+    app.add_middleware(SecurityMiddleware, hosts=hosts)
     return app
 
 
 @asynccontextmanager
-async def _with_lanes(app: FastAPI) -> AsyncIterator[None]:
-    app.state.lanes = {what: Lane(what) for what in ("maps", "pictures", "searches", "scorings")}
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.queues = {
+        name: JobQueue(name) for name in ("maps", "pictures", "searches", "scorings")
+    }
     yield
-    for lane in app.state.lanes.values():
-        lane.close()
+    for queue in app.state.queues.values():
+        queue.close()
 
 
-async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-    faults = dict.fromkeys(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
-    return JSONResponse({"detail": " ".join(faults)}, 422)
+async def _on_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:
+    messages = dict.fromkeys(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+    return JSONResponse({"detail": " ".join(messages)}, 422)
 
 
-async def _refused(_: Request, error: MotvecError) -> JSONResponse:
+async def _on_motvec_error(_: Request, error: MotvecError) -> JSONResponse:
     if isinstance(error, UnknownWordError):
         unknown = {"word": error.word, "suggestions": error.suggestions}
         return JSONResponse({"detail": str(error), **unknown}, 404)

@@ -1,4 +1,4 @@
-"""Where the explorer listens, and the limits of what it answers."""
+"""The explorer's default address and its limits."""
 
 HOST = "127.0.0.1"
 PORT = 8000
@@ -11,5 +11,5 @@ MAX_COMPLETIONS = 50
 EXAMPLES = 6
 MAX_EXAMPLES = 50
 
-SEARCH_SECONDS = 3.0  # for example sentences
-MAX_WAITING = 32  # maps, or searches for examples
+SEARCH_SECONDS = 3.0  # timeout of a search for example sentences
+MAX_WAITING = 32  # jobs in each queue

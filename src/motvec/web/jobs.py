@@ -1,4 +1,4 @@
-"""Slow work, kept in a queue of its own so that it holds up nothing else."""
+"""Queues for slow work, so that it never delays the fast routes."""
 
 import asyncio
 from collections import OrderedDict
@@ -12,42 +12,42 @@ from motvec.web.defaults import MAX_WAITING
 
 Result = TypeVar("Result")
 
-_REMEMBERED = 64
+_CACHE_SIZE = 64
 
 
-class Lane:
-    """One thread. A call is made once for all who ask for it, and the latest are remembered.
+class JobQueue:
+    """One worker thread and an LRU cache of futures: identical calls share one job.
 
-    Only the event loop touches a lane, so it needs no lock.
+    Only the event loop touches a queue, so it needs no lock.
     """
 
-    def __init__(self, what: str) -> None:
-        self._what = what
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._executor = ThreadPoolExecutor(1)
-        self._calls: OrderedDict[Hashable, Future[Any]] = OrderedDict()
+        self._jobs: OrderedDict[Hashable, Future[Any]] = OrderedDict()
 
     async def run(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         key = (function, arguments)
-        if (call := self._calls.get(key)) is None or (call.done() and call.exception()):
+        if (job := self._jobs.get(key)) is None or (job.done() and job.exception()):
             self._make_room()
-            call = self._calls[key] = self._executor.submit(function, *arguments)
-        self._calls.move_to_end(key)
-        # Shielded, as others may be waiting for the same call.
-        result: Result = await asyncio.shield(asyncio.wrap_future(call))
+            job = self._jobs[key] = self._executor.submit(function, *arguments)
+        self._jobs.move_to_end(key)
+        # Shielded from cancellation, as other requests may be waiting for the same job.
+        result: Result = await asyncio.shield(asyncio.wrap_future(job))
         return result
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _make_room(self) -> None:
-        done = [key for key, call in self._calls.items() if call.done()]
-        if len(self._calls) - len(done) >= MAX_WAITING:
-            detail = f"{MAX_WAITING} {self._what} are waiting already. Try again in a moment."
+        done = [key for key, job in self._jobs.items() if job.done()]
+        if len(self._jobs) - len(done) >= MAX_WAITING:
+            detail = f"{MAX_WAITING} {self._name} are waiting already. Try again in a moment."
             raise HTTPException(503, detail, {"Retry-After": "5"})
-        for key in done[:-_REMEMBERED]:
-            del self._calls[key]
+        for key in done[:-_CACHE_SIZE]:
+            del self._jobs[key]
 
 
-def lane(request: Request, what: str) -> Lane:
-    lanes: dict[str, Lane] = request.app.state.lanes
-    return lanes[what]
+def queue(request: Request, name: str) -> JobQueue:
+    queues: dict[str, JobQueue] = request.app.state.queues
+    return queues[name]

@@ -1,42 +1,67 @@
-"""The models being served: their names, and what lies beside them on disk."""
+"""The models being served: their names, and the corpus and scores that go with each."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from motvec.corpus.folder import Corpus
 from motvec.errors import FileError, MotvecError, UnknownWordError
 from motvec.files import folders
 from motvec.files.paths import AnyPath, Paths, last_name, one_or_several, user_path
 from motvec.vectors.completion import Completion
-from motvec.vectors.loading import Model, Models, as_vectors, named_models
-from motvec.vectors.queries import Vectors, contents_of
+from motvec.vectors.contents import in_memory
+from motvec.vectors.loading import Model, Models, as_vectors, locate, named_models
+from motvec.vectors.queries import Vectors, contents_of, from_contents
 from motvec.web.examples import find_examples
-from motvec.web.frequencies import Frequencies
+
+MAX_COPIED_BYTES = 1 << 28  # copying more into memory would slow the start
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Served:
+class ServedModel:
     name: str
     vectors: Vectors
     corpus: Corpus | None = None
     build_scores: dict[str, Any] | None = None
+    mapped: dict[Path, os.stat_result] = field(default_factory=dict)
 
     @cached_property
     def completion(self) -> Completion:
         return Completion(self.vectors.words)
 
+    def is_overwritten(self) -> bool:
+        """Reading a mapped file that `cp` has overwritten is a bus error. A rename is harmless."""
+        return any(
+            os.path.samestat(now := file.stat(), then) and now.st_mtime_ns != then.st_mtime_ns
+            for file, then in self.mapped.items()
+            if file.exists()
+        )
+
+    def frequency(self, word: str) -> dict[str, Any]:
+        """For a word of the vocabulary. Words of equal count share their rank."""
+        row, counts = self.vectors.index(word), self.vectors.counts
+        if counts is None:
+            return {"rank": row + 1, "count": None, "per_million": None}
+        count, (ascending, total) = int(counts[row]), self._count_statistics
+        above = len(counts) - int(np.searchsorted(ascending, count, side="right"))
+        return {"rank": above + 1, "count": count, "per_million": 1e6 * count / max(1, total)}
+
     @cached_property
-    def frequencies(self) -> Frequencies:
-        return Frequencies(self.vectors)
+    def _count_statistics(self) -> tuple[NDArray[np.int64], int]:
+        ascending = np.sort(np.asarray(self.vectors.counts))  # adapted models are not in order
+        return ascending, int(ascending.sum())
 
     def describe(self, word: str) -> dict[str, Any]:
         """The word's form and frequency, or else the nearest spellings and a phrase's words."""
         try:
             found = {"form": self.vectors.resolve(word), "has_vector": True, "suggestions": []}
-            return found | self.frequencies.of(word)
+            return found | self.frequency(word)
         except UnknownWordError as unknown:
             parts = [self.vectors.resolve(part) for part in word.split() if part in self.vectors]
             suggestions = list(dict.fromkeys([*unknown.suggestions, *parts]))
@@ -53,10 +78,10 @@ class Served:
     def scores(self) -> dict[str, Any]:
         """Those of the model's build, or else its scores on the built-in probes."""
         if self.build_scores is None:
-            from motvec.evaluation.pipeline import evaluate  # not worth a slower start
+            from motvec.evaluation.pipeline import evaluate  # slow to import
 
             return evaluate({self.name: self.vectors})
-        # A build names the model by its path, which is no business of a visitor's.
+        # A build names the model by its path, which must not reach a visitor.
         named = [scores | {"name": self.name} for scores in self.build_scores["models"]]
         return self.build_scores | {"models": named}
 
@@ -69,9 +94,9 @@ class Served:
         return True
 
 
-def open_models(models: Models, corpus: Paths | None = None) -> dict[str, Served]:
+def open_models(models: Models, corpus: Paths | None = None) -> dict[str, ServedModel]:
     corpora = [Corpus(path) for path in one_or_several(corpus)]
-    served: dict[str, Served] = {}
+    served: dict[str, ServedModel] = {}
     for name, model in named_models(models, _name_of):
         numbered = (name if n == 1 else f"{name}-{n}" for n in count(1))
         free = next(each for each in numbered if each not in served)
@@ -79,14 +104,20 @@ def open_models(models: Models, corpus: Paths | None = None) -> dict[str, Served
     return served
 
 
-def _open(name: str, model: Model, corpora: list[Corpus]) -> Served:
+def _open(name: str, model: Model, corpora: list[Corpus]) -> ServedModel:
     vectors = as_vectors(model)
-    build = None if isinstance(model, Vectors) else _build_of(user_path(model))
-    return Served(
+    build, mapped = None, {}
+    if not isinstance(model, Vectors):
+        build, path = _build_of(user_path(model)), locate(model)
+        mapped = {file: file.stat() for file in (path.rglob("*.npy") if path.is_dir() else [path])}
+        if sum(stat.st_size for stat in mapped.values()) <= MAX_COPIED_BYTES:
+            vectors, mapped = from_contents(in_memory(contents_of(vectors))), {}
+    return ServedModel(
         name=name,
         vectors=vectors,
         corpus=_corpus_for(vectors, build, corpora),
         build_scores=_scores_in(build, vectors) if build else None,
+        mapped=mapped,
     )
 
 
@@ -103,7 +134,7 @@ def _build_of(path: Path) -> Path | None:
 
 
 def _corpus_for(vectors: Vectors, build: Path | None, named: list[Corpus]) -> Corpus | None:
-    """The corpus that the model was trained on if it is at hand, or else the first one named."""
+    """The corpus that the model was trained on if it is available, or else the first one named."""
     trained_on = training.corpus if (training := contents_of(vectors).training) else None
     for path in [*(corpus.path for corpus in named), *([build / "corpus"] if build else [])]:
         if trained_on and _manifest(path, "corpus").get("fingerprint") == trained_on:

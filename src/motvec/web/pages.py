@@ -1,4 +1,4 @@
-"""The explorer's one page, and what only it asks for. Unlike the API, this may change."""
+"""The explorer's single page and its private routes. Unlike the API, these may change."""
 
 import mimetypes
 from pathlib import Path
@@ -10,18 +10,17 @@ from fastapi.responses import FileResponse
 from motvec.vectors import defaults as sizes
 from motvec.vectors.defaults import TOP
 from motvec.vectors.maps import labels
-from motvec.vectors.maps.markers import mark
+from motvec.vectors.maps.markers import marker
 from motvec.vectors.maps.scene import HALO_RADIUS
-from motvec.web import defaults
-from motvec.web import parameters as asked
+from motvec.web import defaults, params
 from motvec.web.comparison import compare
-from motvec.web.jobs import lane
+from motvec.web.jobs import queue
 from motvec.web.samples import samples
 
 STATIC = Path(__file__).with_name("static")
 VIEWS = ("", "similar", "map", "analogy", "similarity", "compare", "model", "docs")
 
-# Windows may have these down as plain text, and a browser would then refuse them.
+# Windows may register these as text/plain, which a browser would reject.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
@@ -29,7 +28,7 @@ router = APIRouter(include_in_schema=False)
 
 
 async def page() -> FileResponse:
-    """Every view is the same page, which reads its address."""
+    """Every view is the same page, which routes by its URL."""
     return FileResponse(STATIC / "index.html")
 
 
@@ -44,32 +43,32 @@ async def icon() -> FileResponse:
 
 @router.get("/page/compare")
 def comparison(
-    model: asked.Model, other: asked.Other, word: asked.Word, top: asked.Top = TOP
+    model: params.Model, other: params.Other, word: params.Word, top: params.Top = TOP
 ) -> dict[str, Any]:
     return compare(model, other, word, top)
 
 
 @router.get("/page/scores")
-async def scores(request: Request, model: asked.Model) -> dict[str, Any]:
-    return await lane(request, "scorings").run(model.scores)
+async def scores(request: Request, model: params.Model) -> dict[str, Any]:
+    return await queue(request, "scorings").run(model.scores)
 
 
 @router.get("/page/settings")
 def settings(request: Request) -> dict[str, Any]:
-    """So that the page repeats no limit, and draws a map as its file does."""
+    """Limits and map styles, so that the JavaScript does not duplicate them."""
     models = request.app.state.models
     return {
         "letters": defaults.MAX_LETTERS,
-        "top": {"usual": TOP, "most": defaults.MAX_TOP},
-        "examples": {"usual": defaults.EXAMPLES, "most": defaults.MAX_EXAMPLES},
-        "points": {"usual": sizes.MAP_TOP, "most": sizes.MAX_MAP_TOP},
-        "clusters": {"usual": sizes.MAP_CLUSTERS, "most": sizes.MAX_MAP_CLUSTERS},
-        "marks": [mark(cluster)._asdict() for cluster in range(sizes.MAX_MAP_CLUSTERS)],
+        "top": {"default": TOP, "max": defaults.MAX_TOP},
+        "examples": {"default": defaults.EXAMPLES, "max": defaults.MAX_EXAMPLES},
+        "points": {"default": sizes.MAP_TOP, "max": sizes.MAX_MAP_TOP},
+        "clusters": {"default": sizes.MAP_CLUSTERS, "max": sizes.MAX_MAP_CLUSTERS},
+        "markers": [marker(cluster)._asdict() for cluster in range(sizes.MAX_MAP_CLUSTERS)],
         "labels": {
             "fonts": labels.FONTS,
             "size": labels.FONT_SIZE,
             "centreSize": labels.CENTRE_FONT_SIZE,
-            "radius": labels.MARK_RADIUS,
+            "radius": labels.MARKER_RADIUS,
             "indent": labels.INDENT,
             "halo": HALO_RADIUS,
             "letters": labels.MAX_LETTERS,

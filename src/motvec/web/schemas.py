@@ -1,4 +1,4 @@
-"""The API's answers, as OpenAPI describes them."""
+"""The API's response models. Their names appear in openapi.json, and so are public."""
 
 from pydantic import BaseModel, ConfigDict, Field
 

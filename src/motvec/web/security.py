@@ -1,4 +1,4 @@
-"""What every request passes through: the check of its Host, and the headers that bind a browser."""
+"""The Host check and the security headers, for every request."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_POLICY = (
+_CSP = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
@@ -15,20 +15,20 @@ _POLICY = (
     "form-action 'self'",
     "base-uri 'none'",
     "frame-ancestors 'none'",
-    "require-trusted-types-for 'script'",  # no string can become markup, even by a slip
+    "require-trusted-types-for 'script'",  # no string can be inserted as markup
 )
 _HEADERS = {
-    "Content-Security-Policy": "; ".join(_POLICY),
+    "Content-Security-Policy": "; ".join(_CSP),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",  # a source must not learn what was asked
-    "Cache-Control": "no-cache",  # tomorrow the same port serves another model
+    "Referrer-Policy": "no-referrer",  # a linked site must not learn the query
+    "Cache-Control": "no-cache",  # the same port may later serve another model
 }
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class Guard:
-    """Given `hosts`, answers to no other name, so that a site cannot point its own at us."""
+class SecurityMiddleware:
+    """Given `hosts`, rejects any other Host header, which stops DNS rebinding."""
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str] | None) -> None:
         self._app = app

@@ -1,4 +1,4 @@
-"""`serve`: open the models, listen, and answer until interrupted."""
+"""`serve`: open the models, listen, and serve until interrupted."""
 
 import errno
 import logging
@@ -30,9 +30,9 @@ def serve(
 ) -> None:
     """Run the explorer until Ctrl-C. A mapping gives the models names; port 0 is any free one.
 
-    `corpus` gives example sentences to models that do not lie in a build.
+    `corpus` gives example sentences to models that are not part of a build.
     """
-    # The port is taken first, so that it is not refused after a large file has been read.
+    # Bind first, so that a busy port fails before a large file is read.
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         is_local = ip_address(address).is_loopback
@@ -51,15 +51,15 @@ def serve(
             server_header=False,
             ws="none",
         )
-        # In a thread, since a notebook's own has an event loop already.
+        # In a thread, since a notebook's main thread has an event loop already.
         server = uvicorn.Server(config)
-        running = Thread(target=server.run, args=[[listener]])
-        running.start()
+        thread = Thread(target=server.run, args=[[listener]])
+        thread.start()
         with suppress(KeyboardInterrupt):
-            while running.is_alive():
-                running.join(1)
+            while thread.is_alive():
+                thread.join(1)
         server.should_exit = True
-        running.join()
+        thread.join()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,4 +1,4 @@
-"""`pack`: a model as one file to publish, with nothing of its text or of its paths."""
+"""`pack`: a model as one file to publish, free of its training text and of local paths."""
 
 import hashlib
 from dataclasses import replace
@@ -20,7 +20,7 @@ def pack(
     licence: str | None = None,
     overwrite: bool = False,
 ) -> str:
-    """Write the pack, and give its SHA-256 digest. The three texts go in the model card.
+    """Write the pack, and return its SHA-256 digest. The three texts go in the model card.
 
     An earlier pack is replaced; any other file needs `overwrite`.
     """
@@ -33,16 +33,16 @@ def pack(
         about.setdefault("source", last_name(locate(model)))
     given = {"description": description, "credit": credit, "licence": licence}
     about |= {key: " ".join(text.split()) for key, text in given.items() if text}
-    training = contents.training and _public(contents.training)
+    training = contents.training and _redacted(contents.training)
     packs.write(replace(contents, training=training, about=about, outputs=None), path)
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _public(training: TrainingRecord) -> TrainingRecord:
-    """The record without the user's terms, nor the words that adapting moved."""
+def _redacted(training: TrainingRecord) -> TrainingRecord:
+    """The record without the user's terms, nor the words that adaptation moved."""
     if adaptation := training.adaptation:
-        base = adaptation.training and _public(adaptation.training)
+        base = adaptation.training and _redacted(adaptation.training)
         adaptation = replace(adaptation, moved=[], training=base)
     settings = training.settings | {"terms": None} if training.terms else training.settings
     return replace(training, settings=settings, adaptation=adaptation)

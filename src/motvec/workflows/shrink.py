@@ -1,17 +1,19 @@
-"""`shrink`: a smaller model, with its size and scores beside those of the first."""
+"""`shrink`: a smaller model, with its size and scores beside the original's."""
 
 from pathlib import Path
 from typing import Any
 
+from motvec.errors import FileError
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pipeline import EvaluationSuite
 from motvec.files.paths import AnyPath, Paths, user_path
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate
-from motvec.vectors.queries import Vectors, contents_of
-from motvec.vectors.shrinking import Target, shrunk
-from motvec.vectors.storage import folder
+from motvec.vectors.queries import Vectors, contents_of, from_contents
+from motvec.vectors.shrinking import ShrinkSettings, shrink_contents
+from motvec.vectors.storage import folder, packs
 from motvec.vectors.storage.parts import parts_of
+from motvec.workflows.pack import pack
 
 
 def shrink(
@@ -30,16 +32,23 @@ def shrink(
     label_column: str | None = None,
     restrict: int = RESTRICT,
 ) -> dict[str, Any]:
-    """Save a smaller model, and give what `motvec shrink --json` prints.
+    """Save a smaller model, and return what `motvec shrink --json` prints.
 
     With no size and no `dtype`, the numbers become int8. The last keywords are those of `evaluate`.
+    An output named `*.motvec` is a pack, and any other a folder.
     """
-    target = Target(words=words, dim=dim, dtype=dtype, ngram_rows=ngram_rows)
-    target = Target(dtype="int8") if target == Target() else target
+    target = ShrinkSettings(words=words, dim=dim, dtype=dtype, ngram_rows=ngram_rows)
+    target = ShrinkSettings(dtype="int8") if target == ShrinkSettings() else target
     suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
     before, path = as_vectors(model), user_path(output)
-    size = _bytes_held(before) if isinstance(model, Vectors) else _bytes_on_disk(locate(model))
-    folder.save(shrunk(contents_of(before), target), path, overwrite=overwrite)
+    size = _bytes_in_memory(before) if isinstance(model, Vectors) else _bytes_on_disk(locate(model))
+    smaller = shrink_contents(contents_of(before), target)
+    if path.suffix != packs.SUFFIX or path.is_dir():
+        folder.save(smaller, path, overwrite=overwrite)
+    elif path.exists() and not overwrite:
+        raise FileError(path, "this file exists. Pass --overwrite to replace it.")
+    else:
+        pack(from_contents(smaller), path, overwrite=True)
     after = load(path)
     first, second = suite.score([("before", before), ("after", after)])["models"]
     return {
@@ -61,6 +70,6 @@ def _bytes_on_disk(model: Path) -> int:
     return sum(file.stat().st_size for file in files if file.is_file())
 
 
-def _bytes_held(vectors: Vectors) -> int:
+def _bytes_in_memory(vectors: Vectors) -> int:
     parts = [part for part in parts_of(contents_of(vectors)).values() if part is not None]
     return sum(len(part) if isinstance(part, bytes) else part.nbytes for part in parts)

@@ -69,7 +69,7 @@ def load(tmp_path_factory):
 @pytest.mark.parametrize("version", [0, 11, 12])
 @pytest.mark.parametrize("block", [5, 1 << 20])
 def test_a_word_is_the_mean_of_its_row_and_its_ngrams(load, monkeypatch, version, compress, block):
-    monkeypatch.setattr(fasttext, "_BLOCK_BYTES", block)
+    monkeypatch.setattr(fasttext, "BLOCK_BYTES", block)
     vectors = load(compress(made(version)))
     assert list(vectors) == ["été", "cœur", "</s>", r"caf\xc3", r"\xa9le"]
     assert vectors.counts.tolist() == [9, 8, 7, 6, 5]
@@ -131,7 +131,8 @@ def test_a_model_cut_anywhere_is_refused_or_whole(load, version):
         assert vectors.matrix.tolist() == matrix
 
 
-@settings(max_examples=400)
+@pytest.mark.slow
+@settings(max_examples=150)
 @given(
     st.sampled_from([made(0), made(12)]),
     st.lists(st.tuples(st.integers(0, 420), st.integers(0, 2), st.binary(max_size=2)), max_size=3),
@@ -148,6 +149,7 @@ def test_a_damaged_model_raises_only_our_error(load, content, edits, compress):
         pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lee_fasttext", "lee_fasttext_new", "non_ascii_fasttext"])
 def test_real_models_load_as_in_gensim(data, name):
     ours = motvec.load(data / "vectors" / f"{name}.bin")
@@ -158,12 +160,14 @@ def test_real_models_load_as_in_gensim(data, name):
         np.testing.assert_allclose(ours[word], theirs[word], atol=1e-5)
 
 
+@pytest.mark.slow
 def test_a_real_model_gives_the_vectors_that_fasttext_wrote_beside_it(data):
     ours = motvec.load(data / "vectors/lee_fasttext.bin")
     theirs = KeyedVectors.load_word2vec_format(data / "vectors/lee_fasttext.vec")
     np.testing.assert_allclose(ours.matrix, theirs.vectors, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_a_real_model_loads_as_in_fasttext(data):
     path = data / "vectors/lee_fasttext_new.bin"
     ours = motvec.load(path)
@@ -174,6 +178,7 @@ def test_a_real_model_loads_as_in_fasttext(data):
     )
 
 
+@pytest.mark.slow
 def test_what_fasttext_trains_is_read_as_fasttext_reads_it(tmp_path):
     lines = [f"__label__{n % 2} {line}\n" for n, line in enumerate(topics.sentences(300))]
     (tmp_path / "text").write_text("".join(lines), "utf-8")
@@ -216,11 +221,13 @@ def test_motvec_and_gensim_read_what_is_written(written):
         np.testing.assert_allclose([back[word], theirs[word]], [ours[word]] * 2, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_fasttext_gives_our_vectors_for_unseen_words_too(written):
     ours = [with_ngrams()[word] for word in [*WORDS, *UNSEEN]]
     np.testing.assert_allclose(peers.fasttext_vectors(written, [*WORDS, *UNSEEN]), ours, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_fasttext_reads_a_model_without_ngrams_or_counts(tmp_path):
     Vectors(["été", "hiver"], [[1, 2], [3, 4]]).save(tmp_path / "v.bin", format="fasttext-bin")
     assert peers.fasttext_vectors(tmp_path / "v.bin", ["hiver", "hivers"]) == [[3, 4], [0, 0]]

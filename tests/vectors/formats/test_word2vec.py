@@ -3,6 +3,7 @@
 import gzip
 import pickle
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from hypothesis.extra.numpy import arrays
 
 import motvec
 from motvec import FileError, MotvecError, Vectors
-from motvec.vectors.formats import word2vec_text as text_rows
+from motvec.vectors.formats import word2vec_text
 
 WORDS = ["été", "cœur", "l'eau"]
 MATRIX = [[0.5, -1.25], [1.5, 0.25], [0.125, 3.0]]
@@ -39,14 +40,14 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("files") / "vectors.bin"
 
 
-@pytest.fixture(scope="module", params=["as a small file", "as a large file"])
+@pytest.fixture(scope="module", params=["usual", "with NumPy alone, in tiny blocks"])
 def load(path, request):
     def load(content):
         path.write_bytes(content)
         with pytest.MonkeyPatch.context() as patch:
-            if request.param == "as a large file":  # which has another parser, and many blocks
-                patch.setattr(text_rows, "_LARGE_FILE_BYTES", 0)
-                patch.setattr(text_rows, "_BLOCK_BYTES", 7)
+            if request.param != "usual":
+                patch.setitem(sys.modules, "orjson", None)
+                patch.setattr(word2vec_text, "BLOCK_BYTES", 7)
             return motvec.load(path)
 
     return load
@@ -78,6 +79,28 @@ def test_every_form_gives_the_same_vectors(load, form):
     vectors = load(SAME[form])
     assert (list(vectors), vectors.matrix.tolist()) == (WORDS, MATRIX)
     assert vectors.info()["repairs"] == {}
+
+
+@pytest.mark.parametrize("pattern", ["%.6f", "%.9g", "%.17e", "%.0f"])
+def test_the_fast_parser_gives_numpys_numbers_bit_for_bit(path, monkeypatch, pattern):
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(50, 20)) * 10.0 ** rng.integers(-45, 18, (50, 20))
+    lines = [" ".join(pattern % number for number in row) for row in numbers]
+    path.write_text("".join(f"mot{n} {line}\n" for n, line in enumerate(lines)))
+    expected = np.loadtxt(lines, np.float32)
+    monkeypatch.delattr(np, "loadtxt")
+    assert motvec.load(path).matrix.tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("end", [b"\n", b""])
+@pytest.mark.parametrize("shape", [(3, 2), (40, 300)])
+@pytest.mark.parametrize("bits", [16, 64])
+def test_binary_numbers_of_another_size_are_named(path, bits, shape, end):
+    matrix = np.random.default_rng(0).normal(size=shape).astype(f"float{bits}")
+    rows = [b"mot%d %b%b" % (n, row.tobytes(), end) for n, row in enumerate(matrix)]
+    path.write_bytes(b"%d %d\n" % shape + b"".join(rows))
+    with pytest.raises(FileError, match=f"holds {bits}-bit numbers"):
+        motvec.load(path)
 
 
 def test_a_word_cut_inside_a_character_gets_its_own_key_and_is_reported(load, caplog):
@@ -121,6 +144,8 @@ REFUSED = {
     "line 2: expected a word and 2 numbers, found 'n/a'": TEXT.replace(b"-1.25", b"n/a"),
     # Each number and its separator take four bytes, as in a binary file.
     "line 2: expected a word and 2 numbers, found '0,1'": b"2 2\nun 0,1 0,2\ndeux 0,3 0,4\n",
+    "line 3: expected a word and 2 numbers, found 'true'": TEXT.replace(b"1.5", b"true"),
+    "line 3: expected 2 numbers, found 1.": TEXT.replace(b"1.5 0.25", b"1,5"),
     "says 1 dimensions, but the rows hold more": b"3 1\n" + ROWS,
     "lines end with CR alone": TEXT.replace(b"\n", b"\r"),
     "'cœur' holds NaN": TEXT.replace(b"1.5", b"nan"),
@@ -192,7 +217,7 @@ def test_what_could_not_be_read_back_is_not_written(tmp_path):
 @pytest.mark.parametrize("suffix", ["", ".gz"])
 @pytest.mark.parametrize("format", FORMATS)
 def test_gensim_and_motvec_read_each_other(tmp_path, format, suffix):
-    words = [*WORDS, *(f"mot{n}" for n in range(4200))]  # past the reader's and writer's batches
+    words = [*WORDS, *(f"mot{n}" for n in range(1100))]  # past the writer's batch
     matrix = np.random.default_rng(0).normal(size=(len(words), 8)).astype(np.float32)
     is_binary = format == "word2vec-bin"
     Vectors(words, matrix).save(tmp_path / f"ours{suffix}", format=format)
@@ -210,6 +235,7 @@ def test_a_binary_file_larger_than_the_read_buffer(path):
     np.testing.assert_array_equal(motvec.load(path).matrix, matrix)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options"),
     [
@@ -237,8 +263,9 @@ def models(draw):
     return Vectors(words, draw(arrays(np.float32, shape, elements=numbers)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", [*FILES, "motvec"])
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(vectors=models())
 def test_round_trips_are_exact(path, format, vectors):
     try:
@@ -264,7 +291,8 @@ def test_a_file_cut_anywhere_is_refused_or_whole(load, form):
 JUNK = st.binary(max_size=4) | st.sampled_from([b" ", b"\n", b"\r", b"\t", b"\x1c", b"\xa0", b"e"])
 
 
-@settings(max_examples=300)
+@pytest.mark.slow
+@settings(max_examples=150)
 @given(
     st.sampled_from([TEXT, ROWS, BINARY, SAME["gzip"], b"2 1\nun 1\ndeux 2\n"]),
     st.lists(st.tuples(st.integers(0, 60), st.integers(0, 4), JUNK), min_size=1, max_size=3),

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -12,21 +13,19 @@ from sklearn.manifold import trustworthiness
 
 import clustered
 import motvec
-from motvec.vectors.maps import draw, labels, png
-from motvec.vectors.maps import markers as marks
-from motvec.vectors.maps import scene as picture
+from motvec.vectors.maps import labels, markers, png, scene
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 @pytest.fixture(scope="module")
 def crowd():
-    return clustered.crowd()
+    return clustered.crowd(120)
 
 
 @pytest.fixture(scope="module")
 def drawn(crowd):
-    return draw(crowd, "Centre", 300, 6)
+    return crowd.map("Centre", 120, 6)
 
 
 def assert_labels_have_room(drawn):
@@ -46,7 +45,7 @@ def assert_labels_have_room(drawn):
 
 def test_the_points_are_the_neighbours_in_order(crowd, drawn):
     assert drawn.centre.word == "centre"
-    assert [(point.word, point.score) for point in drawn.points] == crowd.similar("centre", 300)
+    assert [(point.word, point.score) for point in drawn.points] == crowd.similar("centre", 120)
 
 
 def test_clusters_are_the_groups_and_are_named_by_their_own_words(drawn):
@@ -67,7 +66,7 @@ def test_labels_have_room_and_still_stand_by_their_like(crowd, drawn):
 @pytest.mark.parametrize("size", [2, 3, 40])
 def test_equal_vectors_with_long_words_are_drawn(row, size):
     words = [f"{n}{'Wœ漢' * 30}" for n in range(size)]
-    drawn = draw(motvec.Vectors(words, [row] * size), words[0])
+    drawn = motvec.Vectors(words, [row] * size).map(words[0])
     assert (len(drawn.points), len(drawn.clusters)) == (size - 1, min(size - 1, 8))
     assert_labels_have_room(drawn)
 
@@ -83,16 +82,16 @@ def test_equal_vectors_with_long_words_are_drawn(row, size):
 )
 def test_an_impossible_map_is_refused(top, clusters, message):
     with pytest.raises(motvec.MotvecError, match=message):
-        draw(clustered.vectors(), "chat", top, clusters)
+        clustered.vectors().map("chat", top, clusters)
 
 
 def test_a_model_of_one_word_has_no_map():
     with pytest.raises(motvec.MotvecError, match="no other word than 'seul'"):
-        draw(motvec.Vectors(["seul"], [[1]]), "seul")
+        motvec.Vectors(["seul"], [[1]]).map("seul")
 
 
 def test_words_stay_text_in_the_svg(tmp_path):
-    draw(clustered.vectors(), "<script>", 5, 1).save(tmp_path / "carte.SVG")
+    clustered.vectors().map("<script>", 5, 1).save(tmp_path / "carte.SVG")
     root = ElementTree.parse(tmp_path / "carte.SVG").getroot()
     kinds = {element.tag.removeprefix(SVG) for element in root.iter()}
     assert kinds == {"svg", "title", "rect", "polygon", "text"}
@@ -101,14 +100,33 @@ def test_words_stay_text_in_the_svg(tmp_path):
 
 
 def test_the_png_has_each_mark_and_label_at_its_point(tmp_path):
-    drawn = draw(clustered.vectors(), "chat", 41, 5)
+    drawn = clustered.vectors().map("chat", 41, 5)
     drawn.save(tmp_path / "carte.png")
     with Image.open(tmp_path / "carte.png") as image:
         pixels = np.array(image).astype(int)
     for point in drawn.points:
-        x, y = png.SCALE * (point.x + picture._MARGIN), png.SCALE * (point.y + picture._HEADING)
-        assert tuple(pixels[y, x]) == ImageColor.getrgb(marks.mark(point.cluster).colour)
+        x, y = png.SCALE * (point.x + scene.MARGIN), png.SCALE * (point.y + scene.TITLE_HEIGHT)
+        assert tuple(pixels[y, x]) == ImageColor.getrgb(markers.marker(point.cluster).colour)
         assert pixels[y - 10 : y + 10, x + 16 : x + 40].sum(axis=2).min() < 200
+
+
+def ink(text, bold=False):
+    """The dark pixels of a text, drawn alone."""
+    content = png.render(scene.Scene("", 300, 30, [scene.Text(text, 10, 15, bold=bold)]))
+    return np.array(Image.open(io.BytesIO(content)).convert("L")) < 128
+
+
+@pytest.mark.parametrize("bold", [False, True])
+def test_the_png_font_has_every_french_character(bold):
+    characters = "éèêëàâîïôùûüÿçœŒæÉ’«»…eaiouyc\U0010ffff"  # the last is drawn as a missing glyph
+    assert len({ink(character, bold).tobytes() for character in characters}) == len(characters)
+
+
+def test_png_text_is_bold_if_asked_and_keeps_to_its_estimated_width():
+    assert ink("cœur", bold=True).sum() > 1.2 * ink("cœur").sum()
+    for text in ("Œuvre’s", "WWWW", "îïîïîïîïîï", "«%@%@»", "ЖЩЮЖЩЮ"):
+        right = np.flatnonzero(ink(text).any(axis=0))[-1] / png.SCALE
+        assert right <= 10 + labels.width(text, labels.FONT_SIZE) + 3
 
 
 def test_another_kind_of_file_is_refused(drawn, tmp_path):
@@ -118,15 +136,16 @@ def test_another_kind_of_file_is_refused(drawn, tmp_path):
 
 
 def test_no_two_clusters_look_the_same():
-    looks = [(mark.colour, str(mark.corners)) for mark in map(marks.mark, range(50))]
+    looks = [(mark.colour, str(mark.corners)) for mark in map(markers.marker, range(50))]
     assert len(set(looks)) == 50
     assert [len(set(kind)) for kind in zip(*looks[:8], strict=True)] == [8, 8]
 
 
+@pytest.mark.slow
 def test_the_command_draws_the_same_map_on_any_number_of_threads(crowd, drawn, tmp_path):
     crowd.save(tmp_path / "model")
     drawn.save(tmp_path / "here.svg")
-    command = [sys.executable, "-m", "motvec", "map", tmp_path / "model", "Centre", "--top", "300"]
+    command = [sys.executable, "-m", "motvec", "map", tmp_path / "model", "Centre", "--top", "120"]
     command += ["--clusters", "6", "-o", tmp_path / "there.svg"]
     alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run([*command, "--json"], env=alone, capture_output=True, check=True)

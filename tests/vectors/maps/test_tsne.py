@@ -11,7 +11,7 @@ from motvec.vectors.maps import kmeans, tsne
 
 @pytest.fixture(scope="module")
 def rows():
-    return unit(clustered.crowd(120).matrix[1:]).astype(float)
+    return unit(clustered.crowd(72).matrix[1:]).astype(float)
 
 
 def divergence(wanted, places):
@@ -34,6 +34,7 @@ def test_the_gradient_is_that_of_the_divergence(rows):
     assert tsne.gradient(wanted, places).ravel() == pytest.approx(np.divide(rises, 2e-6), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_map_is_as_faithful_as_scikit_learns(rows):
     ours = tsne.embed(rows @ rows.T)
     theirs = TSNE(perplexity=tsne.PERPLEXITY, method="exact", random_state=0).fit_transform(rows)

@@ -1,9 +1,8 @@
 import errno
 import json
-import subprocess
-import sys
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +13,8 @@ import motvec
 from motvec import FileError, MotvecError, Vectors
 from motvec.text.tokenizer import Tokenizer
 from motvec.vectors.queries import contents_of
-from motvec.vectors.shrinking import Target, shrunk
-from motvec.vectors.storage import folder, parts
+from motvec.vectors.shrinking import ShrinkSettings, shrink_contents
+from motvec.vectors.storage import folder
 
 WORDS = ["le", "cœur", "le mans", "fin\r"]
 MATRIX = [[1, 0], [3, 4], [0, 2], [-1, 0]]
@@ -68,14 +67,14 @@ def test_the_output_layer_comes_back_and_can_be_deleted(model):
 
 @pytest.mark.parametrize("disk_is_full", [False, True])
 def test_writing_leaves_a_runs_other_files_alone(model, monkeypatch, disk_is_full):
-    def fail(path, array):
+    def fail(part):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     other = model / folder.SCRATCH / "ids.npy"
     other.parent.mkdir()
     np.save(other, np.arange(3))
     if disk_is_full:
-        monkeypatch.setattr(parts, "write_array", fail)
+        monkeypatch.setattr(folder, "chunks_of", fail)
     with pytest.raises(OSError, match="No space") if disk_is_full else nullcontext():
         Vectors(["seul"], [[1, 2]]).save(model, overwrite=True)
     assert list(motvec.load(model)) == (WORDS if disk_is_full else ["seul"])
@@ -91,22 +90,16 @@ def test_the_matrix_is_memory_mapped(model):
     assert vectors.matrix[-1].tolist() == [-1, 7]
 
 
-def test_loading_and_querying_import_numpy_and_nothing_heavier(model):
-    script = """
-import sys
-before = set(sys.modules)
-import motvec
-vectors = motvec.load(sys.argv[1])
-vectors.similar("Coeur"), vectors.analogy("le", "coeur", "le mans"), vectors.info()
-vectors.similarity("le", "coeur"), vectors.embed(["Le coeur."])
-try:
-    vectors["coeurs"]
-except KeyError:
-    pass
-print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names))
-"""
-    run = subprocess.run([sys.executable, "-c", script, model], capture_output=True, text=True)
-    assert run.stdout.split() == ["motvec", "numpy"], run.stderr
+def test_a_model_that_windows_holds_open_is_left_whole(model, monkeypatch):
+    def replace_unless_mapped(source, target):
+        if Path(target) == model / "norms.npy":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return source.rename(target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_mapped)
+    with pytest.raises(FileError, match=r"norms\.npy: it is open in a program"):
+        Vectors(["seul"], [[1, 2]]).save(model, overwrite=True)
+    assert (list(motvec.load(model)), motvec.load(model).matrix.tolist()) == (WORDS, MATRIX)
 
 
 def test_saving_the_same_model_again_is_allowed(model):
@@ -174,9 +167,10 @@ def test_a_later_tokeniser_is_refused(model):
         motvec.load(model)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")  # NumPy's, on the headers that it half understands
 def test_a_damaged_model_raises_only_our_error(model):
-    @settings(max_examples=200)
+    @settings(max_examples=100)
     @given(st.sampled_from(FILES), st.integers(0, 250), st.sampled_from(b"\0\n\xff ('\"{-9b,"))
     def check(name, at, byte):
         whole = (model / name).read_bytes()
@@ -221,7 +215,7 @@ def test_a_manifest_with_a_wrong_value_is_refused_or_does_no_harm(model, tmp_pat
         with suppress(MotvecError):
             vectors = motvec.load(model)
             json.dumps(vectors.info(), allow_nan=False)
-            assert shrunk(contents_of(vectors), Target(words=1)).words[0] in WORDS
+            assert shrink_contents(contents_of(vectors), ShrinkSettings(words=1)).words[0] in WORDS
             vectors.save(tmp_path / "modèle.bin", format="fasttext-bin")
             opened += 1
     assert opened

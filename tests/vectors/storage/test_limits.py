@@ -1,4 +1,4 @@
-"""Files that claim or expand to far more than the memory that the command is given."""
+"""Files that claim or expand to far more than the memory that loading is given."""
 
 import io
 import json
@@ -13,7 +13,16 @@ import capped
 import motvec
 from capped import bomb
 
-INFO = "from motvec.cli.app import main\nmain(['info', sys.argv[1]])"
+pytestmark = pytest.mark.slow
+
+LOAD = """
+import motvec
+for path in sys.argv[1:]:
+    try:
+        print(motvec.load(path))
+    except motvec.FileError as error:
+        print(error)
+"""
 FASTTEXT = struct.pack("<14id", 793712314, 12, 300, *[5] * 4, 1, 2, 1, 40_000_000, 3, 6, 100, 1e-4)
 ONE_WORD = struct.pack("<3i2q3sqb", 1, 1, 0, 9, -1, b"le", 9, 0)
 
@@ -40,27 +49,20 @@ CASES = {
 }
 
 
-def assert_refused(path, cause):
-    done = capped.run(INFO, path)
-    assert done.returncode == 1
-    assert done.stderr.startswith("Error: ")
-    assert cause in done.stderr
+def assert_refused(causes):
+    """`causes` has the expected message of each file. One process tries them all."""
+    done = capped.run(LOAD, *causes)
+    assert done.returncode == 0, done.stderr
+    for cause, message in zip(causes.values(), done.stdout.splitlines(), strict=True):
+        assert cause in message
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_vector_file_is_refused_under_a_memory_cap(tmp_path, case):
-    content, padded_to, cause = CASES[case]
-    with (tmp_path / "vectors").open("wb") as file:
-        file.write(content())
-        file.truncate(padded_to or None)  # with zeros that take no room on the disk
-    assert_refused(tmp_path / "vectors", cause)
-
-
-@pytest.fixture
-def members(tmp_path):
-    motvec.pack(motvec.Vectors(["été", "roi"], [[1, 2], [3, 4]]), tmp_path / "pack")
-    with zipfile.ZipFile(tmp_path / "pack") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+def test_vector_files_are_refused_under_a_memory_cap(tmp_path):
+    for name, (content, padded_to, _) in CASES.items():
+        with (tmp_path / name).open("wb") as file:
+            file.write(content())
+            file.truncate(padded_to or None)  # with zeros that take no room on the disk
+    assert_refused({tmp_path / name: cause for name, (*_, cause) in CASES.items()})
 
 
 def write_pack(path, members, swollen):
@@ -75,25 +77,23 @@ def write_pack(path, members, swollen):
     return path
 
 
-@pytest.mark.parametrize(
-    ("swollen", "cause"),
-    [
-        ("manifest.json", "manifest.json is over 67,108,864 bytes"),
-        ("SHA256SUMS", "SHA256SUMS is over 67,108,864 bytes"),
-        ("words.txt", "words.txt is too large"),
-    ],
-)
-def test_a_pack_with_a_line_of_a_gigabyte(tmp_path, members, swollen, cause):
-    assert_refused(write_pack(tmp_path / "pack", members, swollen), cause)
-
-
-def test_a_pack_whose_manifest_claims_billions_of_rows(tmp_path, members):
-    members["manifest.json"] = json.dumps(json.loads(members["manifest.json"]) | {"words": 5 << 30})
-    assert_refused(write_pack(tmp_path / "pack", members, "card.md"), "2 words, not 5,368,709,120")
-
-
-def test_a_pack_whose_array_claims_billions_of_rows(tmp_path, members):
+def test_packs_are_refused_under_a_memory_cap(tmp_path):
+    motvec.pack(motvec.Vectors(["été", "roi"], [[1, 2], [3, 4]]), tmp_path / "pack")
+    with zipfile.ZipFile(tmp_path / "pack") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.dumps(json.loads(members["manifest.json"]) | {"words": 5 << 30})
     header = {"descr": "<f4", "fortran_order": False, "shape": (5 << 30, 2)}
     np.lib.format.write_array_header_1_0(array := io.BytesIO(), header)
-    members["vectors.npy"] = array.getvalue()
-    assert_refused(write_pack(tmp_path / "pack", members, "card.md"), "vectors.npy is cut short")
+    cases = [
+        ({}, "manifest.json", "manifest.json is over 67,108,864 bytes"),
+        ({}, "SHA256SUMS", "SHA256SUMS is over 67,108,864 bytes"),
+        ({}, "words.txt", "words.txt is too large"),
+        ({"manifest.json": manifest}, "card.md", "2 words, not 5,368,709,120"),
+        ({"vectors.npy": array.getvalue()}, "card.md", "vectors.npy is cut short"),
+    ]
+    assert_refused(
+        {
+            write_pack(tmp_path / str(n), members | changed, swollen): cause
+            for n, (changed, swollen, cause) in enumerate(cases)
+        }
+    )

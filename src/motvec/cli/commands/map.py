@@ -9,7 +9,7 @@ from motvec.cli import flags
 from motvec.cli.output import show_json, show_table
 from motvec.cli.views import query_used
 from motvec.vectors.defaults import MAP_CLUSTERS, MAP_TOP, MAX_MAP_CLUSTERS, MAX_MAP_TOP
-from motvec.vectors.results import of_map
+from motvec.vectors.results import map_json
 
 
 def map(
@@ -38,7 +38,7 @@ def map(
     if output:
         drawn.save(output)
     if json:
-        show_json(query | of_map(drawn))
+        show_json(query | map_json(drawn))
     else:
         sizes = Counter(point.cluster for point in drawn.points)
         show_table([", ".join(words), f"{sizes[n]:,}"] for n, words in enumerate(drawn.clusters))

@@ -13,7 +13,10 @@ from motvec.vectors.defaults import Dtype
 
 def shrink(
     model: flags.Model,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to make.")],
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="MODEL", help="The folder to make, or a .motvec pack."),
+    ],
     words: Annotated[
         int | None,
         Option(metavar="N", help="Keep this many words: your terms, then the most frequent."),

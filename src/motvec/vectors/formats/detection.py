@@ -1,4 +1,4 @@
-"""Know a vector file by its content, whatever its name."""
+"""Detect a word2vec or GloVe file's format from its first bytes."""
 
 import codecs
 import re
@@ -11,16 +11,17 @@ from motvec.vectors.contents import Floats
 
 MAX_DIM = 16_384
 MAX_WORD_BYTES = 10_000
-CUT_SHORT = "The file looks cut short; download it again."
+TRUNCATED = "The file looks cut short; download it again."
 
-Batch = tuple[list[bytes], Floats]  # words as the file spells them, and their rows
+Batch = tuple[list[bytes], Floats]  # the words' raw bytes, and their rows
 
+_SAMPLE_ROWS = 5
 _HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
 # With a decimal comma a row is still text, and the reader must refuse it as such.
 _NUMBER = re.compile(rb"[-+]?(?:(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _ENDS_WITH_CR = re.compile(rb"[^\n]*\d ?\r[^\r\n]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_SOMETHING_ELSE = {
+_OTHER_FORMATS = {
     rb"\x80[\x02-\x05]": "a Python pickle, which motvec never opens. If gensim saved it "
     "(.kv, .model) and you trust it, export it there:\n"
     "    saved = gensim.utils.SaveLoad.load(PATH)\n"
@@ -35,19 +36,19 @@ _SOMETHING_ELSE = {
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     binary: bool
     dim: int
     rows: int | None  # as the header claims; GloVe's files have no header
     start: int  # the byte at which the rows begin
 
 
-def layout_of(head: bytes, path: Path) -> Layout:
-    """Of word2vec's and GloVe's files, from their first bytes."""
+def detect(head: bytes, path: Path) -> Header:
+    """Raises FileError for any other kind of file, and names it where possible."""
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     if not head[start:].strip():
         raise FileError(path, "the file is empty.")
-    for signature, what in _SOMETHING_ELSE.items():
+    for signature, what in _OTHER_FORMATS.items():
         if re.match(signature, head[start:], re.DOTALL):
             raise FileError(path, f"this is {what}")
     header = _HEADER.match(head, start)
@@ -65,9 +66,27 @@ def layout_of(head: bytes, path: Path) -> Layout:
         raise FileError(path, f"{dim:,} dimensions; the limits are 1 and {MAX_DIM:,}.")
     if looks_like_text and min(count for count in numbers if count) > dim:
         raise FileError(path, f"the header says {dim} dimensions, but the rows hold more numbers.")
-    # Binary rows end in what reads as one number by chance, but not in several, nor all of them.
+    # A binary row may end in one number by chance, but not in `dim` of them, nor may every row.
     binary = not (looks_like_text or (dim in numbers if dim > 1 else all(numbers)))
-    return Layout(binary, dim, int(header[1]) if header else None, start)
+    rows = int(header[1]) if header else None
+    if binary and rows and (bits := _number_bits(head[start:], rows, dim)) != 32:
+        raise FileError(
+            path,
+            f"this word2vec file holds {bits}-bit numbers, and the format's are 32-bit. "
+            "Convert the vectors to float32, and save them again.",
+        )
+    return Header(binary, dim, rows, start)
+
+
+def _number_bits(body: bytes, rows: int, dim: int) -> int:
+    """gensim writes any dtype, and the header omits it. Find the size that the first rows fit."""
+    word = rb"\n?[^\x00-\x20]+ "
+    after = word if rows > _SAMPLE_ROWS else rb"\n?\Z"
+    for bits in (32, 16, 64):
+        sample = rb"(?:%b.{%d}){%d}" % (word, dim * bits // 8, min(rows, _SAMPLE_ROWS))
+        if re.match(sample + after, body, re.DOTALL):
+            return bits
+    return 32
 
 
 def _trailing_numbers(line: bytes) -> int:

@@ -1,4 +1,4 @@
-"""fastText's binary models, from before and after they had a version number.
+"""Read fastText's binary models, with or without a version number.
 
 A file holds the settings, the dictionary, the input matrix and the output matrix. The input matrix
 has a row for each word and then one for each bucket of n-grams. A word's vector is the mean of its
@@ -14,11 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec import progress
 from motvec.errors import FileError
-from motvec.vectors.contents import Contents, Floats, slices
-from motvec.vectors.formats.detection import CUT_SHORT, MAX_DIM, MAX_WORD_BYTES
-from motvec.vectors.formats.vocabulary import Gathering
+from motvec.vectors.contents import Contents, Floats, slices, slices_with_progress
+from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, TRUNCATED
+from motvec.vectors.formats.vocabulary import VocabularyBuilder
 from motvec.vectors.ngrams import END_OF_LINE, MAX_BUCKETS, MAX_LENGTH, Ngrams
 
 MAGIC = struct.pack("<i", 793712314)
@@ -28,8 +27,9 @@ DICTIONARY = struct.Struct("<3iq")  # entries, words, labels; words of the text
 ENTRY = struct.Struct("<qb")  # after the word and a zero byte: its count, and 1 for a label
 SHAPE = struct.Struct("<2q")
 
+BLOCK_BYTES = 1 << 20
+
 _SUPERVISED = 3
-_BLOCK_BYTES = 1 << 20
 
 
 class Settings(NamedTuple):
@@ -53,7 +53,7 @@ class Settings(NamedTuple):
 @dataclass(frozen=True)
 class Model:
     version: int
-    keys: list[bytes]  # of the words that were admitted, as the file spells them
+    keys: list[bytes]  # the raw bytes of the words that were kept
     counts: NDArray[np.int64]
     own_rows: Floats
     ngrams: Ngrams | None
@@ -67,11 +67,11 @@ def is_model(head: bytes) -> bool:
     return 0 < settings.dim <= MAX_DIM and 0 < settings.loss < 4 and 0 < settings.model < 4
 
 
-def read(stream: BufferedReader, path: Path, gathering: Gathering) -> Model:
+def read(stream: BufferedReader, head: bytes, path: Path, vocabulary: VocabularyBuilder) -> Model:
     """The output matrix is never read. The buckets of an uncompressed file are memory-mapped."""
-    file = _File(stream, path)
-    version = file.version()
-    settings = _checked(Settings(*file.unpack(SETTINGS)), version, path)
+    file = _Reader(stream, head, path)
+    version = file.version() if head.startswith(MAGIC) else 0
+    settings = _validate(Settings(*file.unpack(SETTINGS)), version, path)
     keys, counts = file.dictionary(version)
     if (version and file.take(1) != b"\0") or file.is_pruned:
         raise FileError(
@@ -82,36 +82,32 @@ def read(stream: BufferedReader, path: Path, gathering: Gathering) -> Model:
     rows, dim = file.unpack(SHAPE)
     if dim != settings.dim or rows != len(keys) + settings.buckets:
         raise _damaged(path, "its matrix does not fit its dictionary")
-    kept = np.array(gathering.admit(keys), np.int64)
+    kept = np.array(vocabulary.add(keys), np.int64)
     own_rows = file.rows(len(keys), dim, kept)
     ngrams = None
     shortest = max(settings.shortest, 1)
     if settings.buckets and shortest <= settings.longest:
         table = file.rows(settings.buckets, dim)
-        every = np.arange(len(table), dtype=np.int32)
-        ngrams = Ngrams(shortest, settings.longest, len(table), every, table)
-    return Model(version, [keys[place] for place in kept], counts[kept], own_rows, ngrams)
+        identity = np.arange(len(table), dtype=np.int32)
+        ngrams = Ngrams(shortest, settings.longest, len(table), identity, table)
+    return Model(version, [keys[index] for index in kept], counts[kept], own_rows, ngrams)
 
 
-def compose(model: Model, path: Path, gathering: Gathering) -> Contents:
+def compose(model: Model, path: Path, vocabulary: VocabularyBuilder) -> Contents:
     """Turn each word's own row into its vector, with fastText's order of operations."""
     matrix, ngrams = model.own_rows, model.ngrams
-    uncut = END_OF_LINE if model.version else None  # the first fastText cut it like any word
+    skip = END_OF_LINE if model.version else None  # unversioned models give it n-grams too
     if ngrams:
-        with (
-            progress.task("Adding up n-grams", len(matrix), "words") as advance,
-            np.errstate(over="ignore", invalid="ignore"),  # such vectors are refused below
-        ):
-            for part in slices(len(matrix), 512):
-                counts = ngrams.add_to(matrix[part], model.keys[part], uncut)
+        with np.errstate(over="ignore", invalid="ignore"):  # such vectors are rejected below
+            for part in slices_with_progress("Adding up n-grams", len(matrix), 512):
+                counts = ngrams.add_to(matrix[part], model.keys[part], skip)
                 matrix[part] *= (1 / (counts[:, None] + 1)).astype(np.float32)
-                advance(len(counts))
-    contents = gathering.contents(matrix)
+    contents = vocabulary.contents(matrix)
     return replace(contents, ngrams=ngrams, counts=model.counts if model.counts.min() > 0 else None)
 
 
-def _checked(settings: Settings, version: int, path: Path) -> Settings:
-    if version == 11 and settings.model == _SUPERVISED:  # these kept lengths that they never used
+def _validate(settings: Settings, version: int, path: Path) -> Settings:
+    if version == 11 and settings.model == _SUPERVISED:  # their n-gram lengths were unused
         settings = settings._replace(longest=0)
     for name, value, least, most in [
         ("dimensions", settings.dim, 1, MAX_DIM),
@@ -127,24 +123,18 @@ def _damaged(path: Path, how: str) -> FileError:
     return FileError(path, f"this fastText model is damaged: {how}. Download it again.")
 
 
-class _File:
-    """Reads on, field by field. Memory follows what the file holds, never what it claims."""
+class _Reader:
+    """Reads field by field. Memory grows with what the file holds, never with what it claims."""
 
-    def __init__(self, stream: BufferedReader, path: Path) -> None:
+    def __init__(self, stream: BufferedReader, head: bytes, path: Path) -> None:
         self._stream, self._path = stream, path
-        self._ahead = b""  # read from the stream with the dictionary's last block
         self._position = 0
         self.is_pruned = False
         with path.open("rb") as raw:
-            self._is_plain = raw.read(len(MAGIC)) == stream.peek(len(MAGIC))[: len(MAGIC)]
+            self._is_uncompressed = head.startswith(raw.read(len(MAGIC)))
 
     def version(self) -> int:
-        """0 for an old file."""
-        if (start := self._stream.read(len(MAGIC))) != MAGIC:
-            self._ahead = start
-            return 0
-        self._position = len(MAGIC)
-        version: int = self.unpack(struct.Struct("<i"))[0]
+        version: int = self.unpack(struct.Struct("<4xi"))[0]
         if not 0 < version <= VERSION:
             raise FileError(
                 self._path, f"a fastText model of version {version}; motvec reads up to {VERSION}."
@@ -159,7 +149,7 @@ class _File:
             raise _damaged(self._path, "its dictionary's sizes do not add up")
         keys: list[bytes] = []
         counts = bytearray()
-        block, at = self._ahead, 0
+        block, at = b"", 0
         while len(keys) < size:
             end = block.find(b"\0", at, at + MAX_WORD_BYTES + 1)
             if 0 <= end < len(block) - ENTRY.size:
@@ -169,25 +159,25 @@ class _File:
                 continue
             if end < 0 and len(block) - at > MAX_WORD_BYTES:
                 raise _damaged(self._path, f"a word is over {MAX_WORD_BYTES:,} bytes long")
-            if not (fresh := self._stream.read(_BLOCK_BYTES)):
-                cause = f"the header says {size} words, but the file has {len(keys)}. {CUT_SHORT}"
+            left = 1 + ENTRY.size * (size - len(keys) - 1)  # a lower bound: never read past the end
+            if not (chunk := self._stream.read(min(left, BLOCK_BYTES))):
+                cause = f"the header says {size} words, but the file has {len(keys)}. {TRUNCATED}"
                 raise FileError(self._path, cause)
-            self._position += at
-            block, at = block[at:] + fresh, 0
-        self._ahead, self._position = block[at:], self._position + at
+            self._position += len(chunk)
+            block, at = block[at:] + chunk, 0
         self.is_pruned = pairs >= 0  # only quantising prunes
         return keys[:words], np.frombuffer(counts, "<i8")[:words]
 
     def rows(self, count: int, dim: int, kept: NDArray[np.int64] | None = None) -> Floats:
         """The next rows; with `kept`, a copy of those alone."""
-        if self._is_plain and count:
+        if self._is_uncompressed and count:
             start, self._position = self._position, self._position + 4 * count * dim
             if self._position > self._path.stat().st_size:
-                raise self._cut_short()
+                raise self._truncated()
             mapped = np.asarray(np.memmap(self._path, "<f4", "r", start, (count, dim)))
             return mapped if kept is None else mapped[kept]
         numbers = bytearray()
-        for part in slices(count, max(1, _BLOCK_BYTES // (4 * dim))):
+        for part in slices(count, max(1, BLOCK_BYTES // (4 * dim))):
             block = np.frombuffer(self.take(4 * dim * (part.stop - part.start)), "<f4")
             if kept is not None:
                 first, last = kept.searchsorted([part.start, part.stop])
@@ -199,12 +189,11 @@ class _File:
         return fields.unpack(self.take(fields.size))
 
     def take(self, size: int) -> bytes:
-        taken, self._ahead = self._ahead[:size], self._ahead[size:]
-        taken += self._stream.read(size - len(taken))
+        taken = self._stream.read(size)
         if len(taken) < size:
-            raise self._cut_short()
+            raise self._truncated()
         self._position += size
         return taken
 
-    def _cut_short(self) -> FileError:
-        return FileError(self._path, f"this fastText model ends too soon. {CUT_SHORT}")
+    def _truncated(self) -> FileError:
+        return FileError(self._path, f"this fastText model ends too soon. {TRUNCATED}")

@@ -9,9 +9,8 @@ import numpy as np
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.files.compression import COMPRESSED_SUFFIXES
-from motvec.vectors.contents import Contents, Floats
+from motvec.vectors.contents import Contents, Floats, slices_with_progress
 from motvec.vectors.formats import fasttext
-from motvec.vectors.formats.written_rows import steps
 from motvec.vectors.ngrams import Ngrams
 
 _SHARED_SETTINGS: dict[str, tuple[type, ...]] = {
@@ -29,7 +28,7 @@ def write_fasttext(contents: Contents, keys: list[bytes], path: Path) -> None:
     with atomic_write(path) as file:
 
         def write_rows(count: int, rows: Callable[[slice], Floats]) -> None:
-            for part in steps(count, path):
+            for part in slices_with_progress(f"Writing {path.name}", count):
                 file.write(np.ascontiguousarray(rows(part), "<f4").data)
 
         file.write(fasttext.MAGIC + fasttext.VERSION.to_bytes(4, "little"))
@@ -49,7 +48,7 @@ def write_fasttext(contents: Contents, keys: list[bytes], path: Path) -> None:
 
 def _settings(contents: Contents) -> fasttext.Settings:
     trained = contents.training.settings if contents.training else {}
-    known: dict[str, Any] = {  # only for the record, so one that does not fit keeps its default
+    known: dict[str, Any] = {  # informative only: an invalid one keeps its default
         name: trained[name]
         for name, kinds in _SHARED_SETTINGS.items()
         if isinstance(trained.get(name), kinds) and 0 <= trained[name] < 1 << 31

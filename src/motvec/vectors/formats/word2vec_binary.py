@@ -1,4 +1,4 @@
-"""The rows of word2vec's binary file."""
+"""word2vec's binary rows: a word, a space, and `dim` little-endian float32."""
 
 from collections.abc import Iterator
 from io import BufferedReader
@@ -7,14 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from motvec.errors import FileError
-from motvec.vectors.formats.detection import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
+from motvec.vectors.contents import Floats
+from motvec.vectors.formats.detection import MAX_WORD_BYTES, TRUNCATED, Batch, Header
 
 
-def binary_rows(stream: BufferedReader, layout: Layout, path: Path) -> Iterator[Batch]:
-    size = 4 * layout.dim
+def format_rows(rows: Floats) -> list[bytes]:
+    return [row.tobytes() for row in rows.astype("<f4")]
+
+
+def read_rows(stream: BufferedReader, header: Header, path: Path) -> Iterator[Batch]:
+    size = 4 * header.dim
     rest, found = b"", 0
-    while fresh := stream.read(1 << 20):
-        block, at = rest + fresh, 0
+    while chunk := stream.read(1 << 20):
+        block, at = rest + chunk, 0
         keys, rows = [], []
         while 0 <= (space := block.find(b" ", at, at + MAX_WORD_BYTES + 1)) < len(block) - size:
             # word2vec.c ends each row with a line break, and gensim does not.
@@ -24,10 +29,10 @@ def binary_rows(stream: BufferedReader, layout: Layout, path: Path) -> Iterator[
         rest, found = block[at:], found + len(keys)
         if space < 0 and len(rest) > MAX_WORD_BYTES:
             raise FileError(path, f"word {found + 1} is over {MAX_WORD_BYTES:,} bytes long.")
-        yield keys, np.frombuffer(b"".join(rows), "<f4").reshape(-1, layout.dim)
+        yield keys, np.frombuffer(b"".join(rows), "<f4").reshape(-1, header.dim)
     if rest.strip():
         raise FileError(
             path,
-            f"the header says {layout.rows} words, but the file has {found} and part of another. "
-            + CUT_SHORT,
+            f"the header says {header.rows} words, but the file has {found} and part of another. "
+            + TRUNCATED,
         )

@@ -1,6 +1,7 @@
-"""The rows of a text file of vectors: word2vec's, fastText's .vec or GloVe's."""
+"""Text rows, a word and its numbers on each line: word2vec, fastText's .vec and GloVe."""
 
-from collections.abc import Callable, Iterator
+import struct
+from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
 
@@ -8,47 +9,58 @@ import numpy as np
 
 from motvec.errors import FileError
 from motvec.vectors.contents import Floats
-from motvec.vectors.formats.detection import CUT_SHORT, MAX_WORD_BYTES, Batch, Layout
+from motvec.vectors.formats.detection import MAX_WORD_BYTES, TRUNCATED, Batch, Header
+
+BLOCK_BYTES = 1 << 22
 
 _MAX_NUMBER_BYTES = 64
-_BLOCK_BYTES = 1 << 22
-_LARGE_FILE_BYTES = 1 << 24  # from here, Arrow's speed makes up for the time to import it
-
-Parser = Callable[[list[bytes], int], Floats]
+# Spaces become JSON's commas. Decimal commas, `true` and `false` become invalid JSON.
+_TO_JSON = bytes.maketrans(b" ,tf", b",???")
 
 
-def text_rows(stream: BufferedReader, layout: Layout, path: Path) -> Iterator[Batch]:
-    parse = _parse_with_arrow if path.stat().st_size > _LARGE_FILE_BYTES else _parse
-    limit = MAX_WORD_BYTES + layout.dim * _MAX_NUMBER_BYTES
-    first = 1 if layout.rows is None else 2  # the number of the block's first line
-    while block := stream.read(_BLOCK_BYTES):
+def format_rows(rows: Floats, separator: bytes = b" ") -> list[bytes]:
+    pattern = separator.join([b"%.9g"] * rows.shape[1])  # nine digits round-trip a float32
+    return [pattern % tuple(row) for row in rows.tolist()]
+
+
+def read_rows(stream: BufferedReader, header: Header, path: Path) -> Iterator[Batch]:
+    limit = MAX_WORD_BYTES + header.dim * _MAX_NUMBER_BYTES
+    first = 1 if header.rows is None else 2  # line number of the block's first line
+    while block := stream.read(BLOCK_BYTES):
         lines = (block + stream.readline(limit)).split(b"\n")
         if len(longest := max(lines, key=len)) >= limit:
             cause = f"the line is over the limit of {limit:,} bytes."
             raise FileError(path, cause, first + lines.index(longest))
         if not block.isspace() or any(map(bytes.strip, lines[-2:])):
             try:
-                yield _regular(lines, layout.dim, parse)
-            except ValueError:
-                yield _irregular(lines, layout.dim, path, first, is_last=not stream.peek(1))
+                yield _parse_fast(lines, header.dim)
+            except (ValueError, OverflowError, struct.error, ImportError):
+                yield _parse(lines, header.dim, path, first, is_last=not stream.peek(1))
         first += len(lines) - 1
 
 
-def _regular(lines: list[bytes], dim: int, parse: Parser) -> Batch:
-    """Most files have one space between fields, and none in a word. Others raise ValueError."""
-    fields = [line.partition(b" ") for line in map(bytes.rstrip, lines) if line]
-    keys, numbers = [row[0] for row in fields], [row[2] for row in fields]
-    if not all(numbers) or any(key.endswith(b"\t") for key in keys):
-        raise ValueError
-    if (rows := parse(numbers, dim)).shape != (len(keys), dim):
-        raise ValueError
-    return keys, rows
+def _parse_fast(lines: list[bytes], dim: int) -> Batch:
+    """The usual file: single spaces, none inside a word, and numbers that are valid JSON.
+
+    orjson parses them to the same float64 as np.loadtxt does, several times faster.
+    """
+    import orjson  # absent from an install with NumPy alone
+
+    keys, rows, pack = [], [], struct.Struct(f"<{dim}f").pack
+    for line in filter(None, map(bytes.rstrip, lines)):
+        key, _, numbers = line.partition(b" ")
+        if key.endswith(b"\t"):
+            raise ValueError
+        keys.append(key)
+        signed = (numbers + b" ").replace(b"-0 ", b"-0.0 ")  # JSON's integer 0 has no sign
+        rows.append(pack(*orjson.loads(b"[%b]" % signed[:-1].translate(_TO_JSON))))
+    return keys, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dim)
 
 
-def _irregular(lines: list[bytes], dim: int, path: Path, first: int, is_last: bool) -> Batch:
-    """The last `dim` fields of a line are its numbers, and the word may hold spaces."""
+def _parse(lines: list[bytes], dim: int, path: Path, first: int, is_last: bool) -> Batch:
+    """Any file: the last `dim` fields of a line are its numbers, and the word may hold spaces."""
     keys, numbers = [], {}
-    for place, line in enumerate(lines):
+    for index, line in enumerate(lines):
         if not (line := line.rstrip()):
             continue
         key, _, rest = line.partition(b" ")
@@ -56,46 +68,28 @@ def _irregular(lines: list[bytes], dim: int, path: Path, first: int, is_last: bo
         if len(fields) != dim or b" ".join(fields) != rest or key.endswith(b"\t"):
             key, *fields = line.lstrip().rsplit(None, dim)
         if len(fields) < dim:
-            is_cut = is_last and not any(lines[place + 1 :])
-            cause = f"expected {dim} numbers, found {len(fields)}." + is_cut * f" {CUT_SHORT}"
-            raise FileError(path, cause, first + place)
+            is_truncated = is_last and not any(lines[index + 1 :])
+            cause = f"expected {dim} numbers, found {len(fields)}." + is_truncated * f" {TRUNCATED}"
+            raise FileError(path, cause, first + index)
         keys.append(key)
-        numbers[first + place] = b" ".join(fields)
+        numbers[first + index] = b" ".join(fields)
     try:
-        return keys, _parse(list(numbers.values()), dim)
+        return keys, _floats(list(numbers.values()))
     except ValueError:
-        number = next(number for number, row in numbers.items() if not _is_number(row))
-        field = next(field for field in numbers[number].split() if not _is_number(field))
+        line_number = next(number for number, row in numbers.items() if not _is_numeric(row))
+        field = next(field for field in numbers[line_number].split() if not _is_numeric(field))
         found = field[:_MAX_NUMBER_BYTES].decode(errors="replace")
         cause = f"expected a word and {dim} numbers, found {found!r} among the numbers."
-        raise FileError(path, cause, number) from None
+        raise FileError(path, cause, line_number) from None
 
 
-def _parse(lines: list[bytes], dim: int) -> Floats:
+def _floats(lines: list[bytes]) -> Floats:
     return np.loadtxt(lines, "<f4", delimiter=" ", comments=None, ndmin=2, encoding="ascii")
 
 
-def _parse_with_arrow(lines: list[bytes], dim: int) -> Floats:
-    import pyarrow
-    from pyarrow import csv
-
-    names = list(map(str, range(dim)))
-    text = b"\n".join(lines)
-    table = csv.read_csv(
-        pyarrow.py_buffer(text),
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
-        csv.ParseOptions(delimiter=" ", quote_char=False),
-        # By way of float64, as NumPy and gensim do: rounding once might change the last bit.
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.float64()), null_values=[]),
-        pyarrow.system_memory_pool(),
-    )
-    with np.errstate(over="ignore"):
-        return np.array([column.to_numpy() for column in table.columns], "<f4").T
-
-
-def _is_number(fields: bytes) -> bool:
+def _is_numeric(fields: bytes) -> bool:
     try:
-        _parse([fields], 1)
+        _floats([fields])
     except ValueError:
         return False
     return True

@@ -9,14 +9,14 @@ from typing import get_args
 from motvec.errors import FileError, MotvecError
 from motvec.files.compression import create
 from motvec.files.folders import kind_of
-from motvec.vectors.contents import Contents
+from motvec.vectors.contents import Contents, slices_with_progress
 from motvec.vectors.defaults import Format
-from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Layout, layout_of
+from motvec.vectors.formats import word2vec_binary, word2vec_text
+from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Header, detect
 from motvec.vectors.formats.fasttext_writing import write_fasttext
 from motvec.vectors.formats.projector import write_projector
-from motvec.vectors.formats.written_rows import as_binary, as_text, steps
 from motvec.vectors.storage.packs import is_pack
-from motvec.vectors.storage.parts import OWN_NAMES
+from motvec.vectors.storage.parts import TOP_LEVEL_FILES
 
 _SEPARATOR = re.compile(r"[ \t\r\f\v\0]")
 
@@ -45,11 +45,11 @@ def write(contents: Contents, path: Path, format: Format, *, overwrite: bool) ->
 
 
 def _belongs_to_a_model(path: Path) -> bool:
-    return is_pack(path) or (path.name in OWN_NAMES and kind_of(path.parent) == "model")
+    return is_pack(path) or (path.name in TOP_LEVEL_FILES and kind_of(path.parent) == "model")
 
 
 def _keys(words: list[str]) -> list[bytes]:
-    """The words with underscores for their spaces, which other tools take for separators."""
+    """The encoded words, with underscores for the spaces that other tools would split on."""
     keys = _SEPARATOR.sub("_", "\n".join(words)).split("\n")
     if changed := sum(key != word for key, word in zip(keys, words, strict=True)):
         [(key, count)] = Counter(keys).most_common(1)
@@ -63,23 +63,23 @@ def _keys(words: list[str]) -> list[bytes]:
 
 def _write_rows(contents: Contents, keys: list[bytes], path: Path, format: Format) -> None:
     size, dim = contents.matrix.shape
-    encode = as_binary if format == "word2vec-bin" else as_text
+    encode = (word2vec_binary if format == "word2vec-bin" else word2vec_text).format_rows
     if format == "glove":
-        _require_no_header(keys[0] + b" " + encode(contents.matrix[:1])[0], dim, path)
+        _check_glove_start(keys[0] + b" " + encode(contents.matrix[:1])[0], dim, path)
     with create(path) as file:
         file.write(b"" if format == "glove" else b"%d %d\n" % (size, dim))
-        for part in steps(size, path):
+        for part in slices_with_progress(f"Writing {path.name}", size):
             rows = zip(keys[part], encode(contents.matrix[part]), strict=True)
             file.write(b"".join(b"%b %b\n" % row for row in rows))
 
 
-def _require_no_header(line: bytes, dim: int, path: Path) -> None:
-    """GloVe's first line must not pass for a header, nor for the start of another kind of file."""
+def _check_glove_start(line: bytes, dim: int, path: Path) -> None:
+    """GloVe's first line must not look like a header, nor like another kind of file."""
     try:
-        is_clear = layout_of(line, path) == Layout(False, dim, None, 0)
+        is_unambiguous = detect(line, path) == Header(False, dim, None, 0)
     except FileError:
-        is_clear = False
-    if not is_clear or line.startswith(b"BZh"):
+        is_unambiguous = False
+    if not is_unambiguous or line.startswith(b"BZh"):
         word = line.split()[0].decode()
         raise MotvecError(
             f"A GloVe file that starts with {word!r} could not be read back. Use word2vec-text."

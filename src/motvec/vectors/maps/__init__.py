@@ -1,5 +1,9 @@
-"""The map of a word's neighbours: t-SNE, k-means, labels that never overlap, and its picture."""
+"""The map of a word's neighbours, made from plain words and arrays. Start with `word_map`.
 
-from motvec.vectors.maps.word_map import Map, draw
+`tsne` and `kmeans` place and group the words, `layout` keeps their labels from overlapping,
+`scene` turns the result into shapes, and `svg` and `png` render those.
+"""
 
-__all__ = ["Map", "draw"]
+from motvec.vectors.maps.word_map import Map, make_map, render
+
+__all__ = ["Map", "make_map", "render"]

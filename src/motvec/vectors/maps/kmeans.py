@@ -1,4 +1,4 @@
-"""k-means on vectors of length 1, worked from their cosines alone."""
+"""k-means on unit vectors, computed from their matrix of cosines."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,32 +6,32 @@ from numpy.typing import NDArray
 Doubles = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
-_STARTS = 10
-_MAX_ROUNDS = 50
-_TINY = 1e-9
+_RESTARTS = 10
+_MAX_ITERATIONS = 50
+_EPSILON = 1e-9
 
 
 def cluster(cosines: Doubles, count: int) -> list[list[int]]:
-    """Exactly `count` groups of rows, the largest first, each from its centre outwards."""
-    chance = np.random.default_rng(0)
-    tries = []
-    for _ in range(_STARTS):
-        seeded = _seeds(cosines, count, chance)
-        labels = _settle(cosines, _with_none_empty(seeded.argmin(axis=1), seeded))
-        tries.append((labels, _distances(cosines, labels)[np.arange(len(labels)), labels]))
-    labels, distances = min(tries, key=lambda tried: round(tried[1].sum(), 6))
-    inwards = np.argsort(distances, kind="stable")
-    groups = [inwards[labels[inwards] == label].tolist() for label in range(count)]
+    """Exactly `count` lists of rows, the largest first, each sorted by distance to its centroid."""
+    rng = np.random.default_rng(0)
+    runs = []
+    for _ in range(_RESTARTS):
+        initial = _kmeans_plus_plus(cosines, count, rng)
+        labels = _hartigan(cosines, _fill_empty(initial.argmin(axis=1), initial))
+        runs.append((labels, _distances(cosines, labels)[np.arange(len(labels)), labels]))
+    labels, distances = min(runs, key=lambda run: round(run[1].sum(), 6))
+    order = np.argsort(distances, kind="stable")
+    groups = [order[labels[order] == label].tolist() for label in range(count)]
     return sorted(groups, key=lambda group: (-len(group), min(group)))
 
 
-def _seeds(cosines: Doubles, count: int, chance: np.random.Generator) -> Doubles:
-    """(n, count) squared distances to the first centres, chosen by greedy k-means++."""
-    squares = np.maximum(2 - 2 * cosines, _TINY)
-    chosen = [int(chance.integers(len(cosines)))]
+def _kmeans_plus_plus(cosines: Doubles, count: int, rng: np.random.Generator) -> Doubles:
+    """(n, count) squared distances to the initial centroids, chosen by greedy k-means++."""
+    squares = np.maximum(2 - 2 * cosines, _EPSILON)
+    chosen = [int(rng.integers(len(cosines)))]
     nearest = squares[chosen[0]]
     while len(chosen) < count:
-        candidates = chance.choice(len(cosines), 5, p=nearest / nearest.sum())
+        candidates = rng.choice(len(cosines), 5, p=nearest / nearest.sum())
         outcomes = np.minimum(nearest, squares[candidates])
         best = outcomes.sum(axis=1).argmin()
         chosen.append(int(candidates[best]))
@@ -39,28 +39,28 @@ def _seeds(cosines: Doubles, count: int, chance: np.random.Generator) -> Doubles
     return squares[:, chosen]
 
 
-def _settle(cosines: Doubles, labels: Labels) -> Labels:
-    """Hartigan's rule: a row moves if that lowers the sum of squares, once both centres shift.
+def _hartigan(cosines: Doubles, labels: Labels) -> Labels:
+    """Hartigan's method: move a row if that lowers the inertia once both centroids have shifted.
 
-    Under Lloyd's, in hundreds of dimensions, a row holds its centre close and hardly ever moves.
+    Lloyd's gets stuck in high dimensions, where each row pulls its own centroid close to itself.
     """
     rows = np.arange(len(labels))
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(_MAX_ITERATIONS):
         distances, sizes = _distances(cosines, labels), np.bincount(labels)
         costs = distances * (sizes / (sizes + 1))
         costs[rows, labels] = (distances * (sizes / np.maximum(sizes - 1, 1)))[rows, labels]
         gains = costs[rows, labels] - costs.min(axis=1)
-        if not (restless := np.count_nonzero(gains > 0)):
+        if not (improvable := np.count_nonzero(gains > 0)):
             break
-        # If all moved at once, some would swap places for ever.
-        movers = np.argsort(-gains, kind="stable")[: (restless + 1) // 2]
+        # If all moved at once, some would swap clusters for ever.
+        movers = np.argsort(-gains, kind="stable")[: (improvable + 1) // 2]
         labels[movers] = costs[movers].argmin(axis=1)
-        labels = _with_none_empty(labels, distances)
+        labels = _fill_empty(labels, distances)
     return labels
 
 
 def _distances(cosines: Doubles, labels: Labels) -> Doubles:
-    """(n, clusters) squared distances to the centres."""
+    """(n, clusters) squared distances to the centroids."""
     members = np.eye(labels.max() + 1)[labels]
     members /= members.sum(axis=0)
     products = cosines @ members
@@ -69,9 +69,9 @@ def _distances(cosines: Doubles, labels: Labels) -> Doubles:
     return squares
 
 
-def _with_none_empty(labels: Labels, distances: Doubles) -> Labels:
-    """A centre left with no row takes the farthest that can be spared."""
+def _fill_empty(labels: Labels, distances: Doubles) -> Labels:
+    """Give each empty cluster the farthest row that is not alone in its own."""
     for empty in np.flatnonzero(np.bincount(labels, minlength=distances.shape[1]) == 0):
-        has_company = np.bincount(labels)[labels] > 1
-        labels[np.where(has_company, distances.min(axis=1), -np.inf).argmax()] = empty
+        is_shared = np.bincount(labels)[labels] > 1
+        labels[np.where(is_shared, distances.min(axis=1), -np.inf).argmax()] = empty
     return labels

@@ -1,4 +1,4 @@
-"""A word as a label: what is written, and how much room it takes, in pixels."""
+"""A label's text and its size in pixels, estimated without opening a font."""
 
 import re
 import unicodedata
@@ -7,16 +7,16 @@ from typing import NamedTuple
 FONTS = ("Helvetica", "Arial", "Liberation Sans", "Arimo", "DejaVu Sans")
 FONT_SIZE = 13
 CENTRE_FONT_SIZE = 17
-LINE = 16  # labels stand on lines this far apart
-MARK_RADIUS = 4
-INDENT = 8  # from the middle of a mark to its text
+LINE = 16  # line height
+MARKER_RADIUS = 4
+INDENT = 8  # from the centre of a marker to its text
 MAX_LETTERS = 32
 BOLD = 1.15  # how much wider bold text runs
 
 _GAP = 6
-# Controls, which XML forbids, and marks that turn the direction of writing.
+# Control characters, which XML forbids, and bidirectional overrides.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-# In ems, as in Helvetica and the fonts that are cut to its measure.
+# Advance widths in ems, for Helvetica and the fonts that share its metrics.
 EMS = {
     letter: ems
     for ems, letters in {
@@ -33,18 +33,18 @@ EMS = {
     }.items()
     for letter in letters
 }
-OTHER_EMS = 1.02  # room enough for the letters of other scripts
+OTHER_EMS = 1.02  # an upper bound for the letters of other scripts
 
 
 class Box(NamedTuple):
-    """The room that a label takes around its point."""
+    """A label's extent around its point."""
 
     left: float
     right: float
     lines: int
 
 
-def written(word: str) -> str:
+def label_text(word: str) -> str:
     text = _UNPRINTABLE.sub("\ufffd", word)
     return text if len(text) <= MAX_LETTERS else f"{text[: MAX_LETTERS - 1]}…"
 
@@ -64,12 +64,12 @@ def _letters(text: str) -> list[str]:
 
 
 def centre_width(word: str) -> float:
-    """Of the pill in which the map's own word stands."""
-    return width(written(word), CENTRE_FONT_SIZE, bold=True) + CENTRE_FONT_SIZE
+    """The width of the pill behind the central word."""
+    return width(label_text(word), CENTRE_FONT_SIZE, bold=True) + CENTRE_FONT_SIZE
 
 
 def boxes(words: list[str]) -> list[Box]:
-    """The first word is centred on its point, and each other one follows its mark."""
+    """The first word is centred on its point, and each other one follows its marker."""
     half = centre_width(words[0]) / 2 + _GAP
-    rights = (INDENT + width(written(word), FONT_SIZE) + _GAP for word in words[1:])
-    return [Box(half, half, 3), *(Box(MARK_RADIUS + 1, right, 1) for right in rights)]
+    rights = (INDENT + width(label_text(word), FONT_SIZE) + _GAP for word in words[1:])
+    return [Box(half, half, 3), *(Box(MARKER_RADIUS + 1, right, 1) for right in rights)]

@@ -1,4 +1,4 @@
-"""How clusters are told apart: by colour and by shape, so that either is enough."""
+"""Each cluster's marker. Its colour or its shape alone is enough to identify it."""
 
 from cmath import rect
 from math import pi
@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 Corners = list[tuple[float, float]]
 
-# Okabe and Ito's colours for every kind of colour vision, with grey in place of their black.
+# The Okabe-Ito colour-blind palette, with grey in place of black.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#7f7f7f")
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     colour: str
-    corners: Corners  # of a polygon that weighs as much to the eye as a disc of radius 1
+    corners: Corners  # of a polygon that looks as large as a disc of radius 1
 
 
 def _polygon(radii: list[float], turn: float = 0) -> Corners:
-    """Corners at even angles, clockwise from the top and then turned."""
+    """Corners at even angles, clockwise from the top, rotated by `turn` steps."""
     step = 2 * pi / len(radii)
     corners = (rect(radius, (n + turn) * step - pi / 2) for n, radius in enumerate(radii))
     return [(round(corner.real, 3), round(corner.imag, 3)) for corner in corners]
@@ -34,7 +34,7 @@ _SHAPES = (
 )
 
 
-def mark(cluster: int) -> Mark:
+def marker(cluster: int) -> Marker:
     """No two of the first 64 clusters have both the same colour and the same shape."""
     lap, colour = divmod(cluster, len(COLOURS))
-    return Mark(COLOURS[colour], _SHAPES[(colour + 3 * lap) % len(_SHAPES)])
+    return Marker(COLOURS[colour], _SHAPES[(colour + 3 * lap) % len(_SHAPES)])

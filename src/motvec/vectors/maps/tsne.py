@@ -1,6 +1,6 @@
-"""Exact t-SNE (van der Maaten and Hinton, 2008), with nothing left to chance.
+"""Exact t-SNE (van der Maaten and Hinton, 2008), made deterministic by PCA initialisation.
 
-For a few hundred points, this ends before scikit-learn would have been imported.
+For a few hundred points, this finishes before scikit-learn would have been imported.
 """
 
 import numpy as np
@@ -16,31 +16,31 @@ _BISECTIONS = 30
 
 
 def embed(cosines: Doubles) -> Doubles:
-    """(n, n) cosines to (n, 2) places, which spread most along the first axis."""
-    wanted = affinities(1 - cosines).astype(np.float32)
-    places = (1e-4 * principal_axes(cosines)).astype(np.float32)
-    rate = max(len(cosines) / 8, 2)
+    """(n, n) cosines to (n, 2) points, which spread most along the first axis."""
+    p = affinities(1 - cosines).astype(np.float32)
+    points = (1e-4 * _pca(cosines)).astype(np.float32)
+    learning_rate = max(len(cosines) / 8, 2)
     for steps, exaggeration, momentum in _PHASES:
-        pull = wanted * exaggeration
-        speed, gains = np.zeros_like(places), np.ones_like(places)
+        exaggerated = p * exaggeration
+        velocity, gains = np.zeros_like(points), np.ones_like(points)
         for _ in range(steps):
-            slope = gradient(pull, places)
-            gains = np.where(slope * speed < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
-            speed = momentum * speed - rate * gains * slope
-            places += speed - places.mean(axis=0)  # centred, or float32 would lose a tight huddle
-    return _levelled(places)
+            grad = gradient(exaggerated, points)
+            gains = np.where(grad * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
+            velocity = momentum * velocity - learning_rate * gains * grad
+            points += velocity - points.mean(axis=0)  # centred, to keep float32's precision
+    return _rotated(points)
 
 
-def _levelled(places: Floats) -> Doubles:
-    """As complex numbers, the squares of the places sum to twice the angle of their long axis."""
-    points = places[:, 0].astype(np.float64) + 1j * places[:, 1]
+def _rotated(embedding: Floats) -> Doubles:
+    """Make the long axis horizontal: the complex squares sum to twice its angle."""
+    points = embedding[:, 0].astype(np.float64) + 1j * embedding[:, 1]
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle(np.sum(points**2)))
     return np.stack([points.real, points.imag], axis=1)
 
 
 def affinities(distances: Doubles) -> Doubles:
-    """The paper's P: each point's Gaussian is as wide as it takes to reach the perplexity."""
+    """The paper's P: a binary search sets each point's Gaussian to the perplexity."""
     count = len(distances)
     entropy = np.log(np.clip((count - 1) / 3, 1, PERPLEXITY))
     others = 1 - np.eye(count)
@@ -60,22 +60,22 @@ def affinities(distances: Doubles) -> Doubles:
     return joint
 
 
-def gradient(wanted: Floats, places: Floats) -> Floats:
-    """Of the divergence between P and the places' Q. No BLAS: its sums vary with the threads."""
-    x, y = np.ascontiguousarray(places.T)
-    across, down = x[:, None] - x, y[:, None] - y
-    closeness = across * across
-    closeness += down * down
-    closeness += 1
-    np.reciprocal(closeness, out=closeness)
-    np.fill_diagonal(closeness, 0)
-    forces = closeness * (-1 / closeness.sum())
-    forces += wanted
-    forces *= closeness
-    return np.stack([4 * np.einsum("ij,ij->i", forces, gaps) for gaps in (across, down)], axis=1)
+def gradient(p: Floats, points: Floats) -> Floats:
+    """The gradient of KL(P || Q). It avoids BLAS, whose sums vary with the thread count."""
+    x, y = np.ascontiguousarray(points.T)
+    dx, dy = x[:, None] - x, y[:, None] - y
+    kernel = dx * dx
+    kernel += dy * dy
+    kernel += 1
+    np.reciprocal(kernel, out=kernel)
+    np.fill_diagonal(kernel, 0)
+    forces = kernel * (-1 / kernel.sum())
+    forces += p
+    forces *= kernel
+    return np.stack([4 * np.einsum("ij,ij->i", forces, gaps) for gaps in (dx, dy)], axis=1)
 
 
-def principal_axes(cosines: Doubles) -> Doubles:
+def _pca(cosines: Doubles) -> Doubles:
     """The first two principal components, each with a deviation of about 1."""
     centred = cosines - cosines.mean(axis=0) - cosines.mean(axis=1, keepdims=True) + cosines.mean()
     axes = np.linalg.eigh(centred).eigenvectors[:, :-3:-1] * np.sqrt(len(cosines))

@@ -1,1 +1,1 @@
-"""motvec's own formats: the model folder, the pack and the model card."""
+"""motvec's own formats. `parts` defines a model's files, which a `folder` or a pack holds."""

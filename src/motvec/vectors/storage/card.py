@@ -1,4 +1,4 @@
-"""The model card: what a stranger needs to know about a model."""
+"""The model card: a model's size, origin and settings, for people to read."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ _ABOUT = ("description", "source", "credit", "licence")
 
 
 def facts(info: dict[str, Any]) -> dict[str, str]:
-    """A model's description in words, for the card, the report and `motvec info`."""
+    """Labelled facts, for the card, the report and `motvec info`."""
     rows = {key.capitalize(): info["about"][key] for key in _ABOUT if key in info["about"]}
     rows |= {"Words": f"{info['words']:,}", "Dimensions": f"{info['dim']} ({info['dtype']})"}
     if first := info["shrunk_from"]:
@@ -38,7 +38,7 @@ def _training_facts(training: TrainingRecord) -> dict[str, str]:
     }
     if training.dropped_words:
         rows["Left out"] = format_counts(training.dropped_words)
-    rows["Settings"] = _in_words(training.settings)
+    rows["Settings"] = _format_settings(training.settings)
     if adaptation := training.adaptation:
         rows["New words"] = f"{adaptation.new_words:,}"
         rows["Adapted from"] = _ancestry(adaptation)
@@ -52,7 +52,7 @@ def _ancestry(adaptation: Adaptation) -> str:
     return f"{own}, from {_ancestry(base.adaptation)}" if base.adaptation else own
 
 
-def _in_words(settings: dict[str, Any]) -> str:
+def _format_settings(settings: dict[str, Any]) -> str:
     """Such as `window 5, ngrams 3-6, phrases, terms 1,200`. What is off is left out."""
     lengths, terms = settings["ngrams"] or (), settings["terms"]
     shown = settings | {"ngrams": "-".join(map(str, lengths)), "terms": terms and f"{len(terms):,}"}

@@ -1,4 +1,4 @@
-"""The model folder."""
+"""Read and write a model folder."""
 
 import logging
 import shutil
@@ -11,9 +11,17 @@ from motvec.errors import FileError
 from motvec.files import folders
 from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents, slices
-from motvec.vectors.storage.parts import OUTPUTS, Place, assemble, describe, parts_of, write_part
+from motvec.vectors.storage.parts import (
+    OUTPUTS,
+    FileSpan,
+    chunks_of,
+    describe,
+    parts_of,
+    read_parts,
+    require_closed,
+)
 
-SCRATCH = ".scratch"  # files of a run in progress, of no use once it has ended
+SCRATCH = ".scratch"  # temporary files of a run in progress
 
 _STAGED = f"{SCRATCH}/staged"
 
@@ -21,16 +29,16 @@ log = logging.getLogger(__name__)
 
 
 def read(folder: Path) -> Contents:
-    def locate(name: str) -> Place | None:
+    def locate(name: str) -> FileSpan | None:
         file = folder / name
-        return Place(file, 0, file.stat().st_size) if file.exists() else None
+        return FileSpan(file, 0, file.stat().st_size) if file.exists() else None
 
-    return assemble(folder, folders.read_manifest(folder, "model"), locate)
+    return read_parts(folder, folders.read_manifest(folder, "model"), locate)
 
 
 def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
-    if folder.suffix in (".bin", ".vec", ".txt"):
-        log.warning("%s is a model folder. For a file, ask for a word2vec format.", folder)
+    if folder.suffix in (".bin", ".vec", ".txt", ".motvec"):
+        log.warning("%s is a model folder. For a file, use `pack` or a word2vec format.", folder)
     with folders.claim(folder, "model", overwrite=overwrite) as finished:
         if finished and not overwrite:
             if _same(read(folder), contents):
@@ -40,14 +48,16 @@ def save(contents: Contents, folder: Path, *, overwrite: bool) -> None:
 
 
 def write(contents: Contents, folder: Path) -> None:
-    """Write into a claimed folder. A model already there stays whole until the new one is."""
+    """Write into a claimed folder. An existing model stays intact until the new one is staged."""
     staged = folder / _STAGED
     parts = parts_of(contents)
     try:
         for name, part in parts.items():
             if part is not None:
                 with atomic_write(staged / name) as file:
-                    write_part(file, part)
+                    file.writelines(chunks_of(part))
+        for name in parts:
+            require_closed(folder / name)
         folders.write_manifest(folder, "model", None)
         for name, part in parts.items():
             if part is None:
@@ -59,7 +69,7 @@ def write(contents: Contents, folder: Path) -> None:
     finally:
         shutil.rmtree(staged, ignore_errors=True)
         for name in (SCRATCH, "ngrams", "training"):
-            with suppress(OSError):  # only an empty one goes
+            with suppress(OSError):  # removed only if empty
                 (folder / name).rmdir()
 
 

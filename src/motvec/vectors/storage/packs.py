@@ -1,14 +1,10 @@
-"""A pack: a model folder in a zip archive that is not compressed, so that it can be mapped."""
+"""A pack: a model folder in a zip archive, uncompressed so that it can be memory-mapped."""
 
 import hashlib
-import io
 import json
 import struct
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
 
 from motvec.errors import FileError
 from motvec.files import folders
@@ -16,16 +12,18 @@ from motvec.files.atomic import atomic_write
 from motvec.vectors.contents import Contents
 from motvec.vectors.storage.parts import (
     MAX_TEXT_BYTES,
+    FileSpan,
     Part,
-    Place,
-    assemble,
+    chunks_of,
     describe,
     parts_of,
-    write_part,
+    read_parts,
+    require_closed,
 )
 
+SUFFIX = ".motvec"
 DIGESTS = "SHA256SUMS"
-CHECKED_BYTES = 1 << 25  # a pack up to this size is checked against its digests at each opening
+CHECKED_BYTES = 1 << 25  # a pack up to this size is checked against its digests on every load
 
 _FORMAT = "motvec-model"
 _LOCAL_HEADER = struct.Struct("<4s22x2H")  # the signature; the sizes of the name and extra field
@@ -33,6 +31,7 @@ _SIGNATURE = b"PK\x03\x04"
 _ALIGNMENT = 64  # as in a .npy file: BLAS is slow, or not used, on rows that are not aligned
 _PADDING_FIELD = 0xD935  # the extra field that Android's zipalign pads with
 _ZIP64_FIELD_BYTES = 20
+_ZIP_ERRORS = (zipfile.BadZipFile, ValueError, KeyError, OSError, OverflowError, RuntimeError)
 
 
 def is_pack(path: Path) -> bool:
@@ -48,6 +47,7 @@ def write(contents: Contents, path: Path) -> None:
     """The same model always gives the same bytes."""
     text = folders.manifest_text("model", describe(contents))
     members = {folders.MANIFEST: text.encode(errors="backslashreplace"), **parts_of(contents)}
+    require_closed(path)
     with atomic_write(path) as file:
         if not file.seekable():
             raise FileError(path, "a pack cannot be written to a pipe. Name a file.")
@@ -61,61 +61,41 @@ def write(contents: Contents, path: Path) -> None:
 
 
 def _add(archive: zipfile.ZipFile, position: int, name: str, part: Part) -> str:
-    """Write a member whose bytes start at an aligned place, and give their digest."""
+    """Write a member whose data starts at an aligned offset, and return its digest."""
     member = zipfile.ZipInfo(name)
     member.create_system, member.external_attr = 3, 0o100644 << 16  # a Unix file that all can read
     padding = -(position + _LOCAL_HEADER.size + len(name) + 6 + _ZIP64_FIELD_BYTES) % _ALIGNMENT
     member.extra = struct.pack("<3H", _PADDING_FIELD, 2 + padding, _ALIGNMENT) + bytes(padding)
+    digest = hashlib.sha256()
     with archive.open(member, "w", force_zip64=True) as stream:
-        digesting = _Digesting(cast(io.BufferedIOBase, stream))
-        write_part(cast(io.BufferedWriter, digesting), part)
-    return digesting.digest.hexdigest()
-
-
-class _Digesting:
-    def __init__(self, stream: io.BufferedIOBase) -> None:
-        self._stream, self.digest = stream, hashlib.sha256()
-
-    def write(self, data: bytes) -> int:
-        self.digest.update(data)
-        return self._stream.write(data)
+        for chunk in chunks_of(part):
+            digest.update(chunk)
+            stream.write(chunk)
+    return digest.hexdigest()
 
 
 def read(path: Path, *, check: bool = False) -> Contents:
     """With `check`, even a large pack is read through and checked against its digests."""
-    with _opened(path) as archive:
-        places = {member.filename: _place(path, member) for member in archive.infolist()}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            spans = {member.filename: _span_of(path, member) for member in archive.infolist()}
         if check or path.stat().st_size <= CHECKED_BYTES:
-            _check(places)
-        manifest = json.loads(places[folders.MANIFEST].read())
+            _verify_digests(spans)
+        manifest = json.loads(spans[folders.MANIFEST].read())
+    except _ZIP_ERRORS as error:
+        cause = "it is cut short" if "not a zip file" in str(error) else error
+        raise FileError(path, f"this pack is damaged: {cause}. Download it again.") from error
     if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
         raise FileError(path, "this is a zip archive, not a pack. Unpack it.")
     if (version := manifest.get("version")) not in range(1, folders.FORMAT_VERSIONS["model"] + 1):
         raise FileError(path, f"this pack has format version {version}. Upgrade motvec.")
-    return assemble(path, manifest, places.get)
+    return read_parts(path, manifest, spans.get)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            yield archive
-    except (
-        zipfile.BadZipFile,
-        ValueError,
-        KeyError,
-        OSError,
-        OverflowError,
-        RuntimeError,
-    ) as error:
-        cause = "it is cut short" if "not a zip file" in str(error) else error
-        raise FileError(path, f"this pack is damaged: {cause}. Download it again.") from error
-
-
-def _place(path: Path, member: zipfile.ZipInfo) -> Place:
+def _span_of(path: Path, member: zipfile.ZipInfo) -> FileSpan:
     if member.compress_type != zipfile.ZIP_STORED:
         raise FileError(path, "this is a compressed zip archive, not a pack. Unpack it.")
-    header = Place(path, member.header_offset, _LOCAL_HEADER.size).read()
+    header = FileSpan(path, member.header_offset, _LOCAL_HEADER.size).read()
     if len(header) < _LOCAL_HEADER.size or not header.startswith(_SIGNATURE):
         raise ValueError(f"{member.filename} is not where it should be")
     start = member.header_offset + len(header) + sum(_LOCAL_HEADER.unpack(header)[1:])
@@ -123,23 +103,23 @@ def _place(path: Path, member: zipfile.ZipInfo) -> Place:
         raise ValueError(f"{member.filename} is cut short")
     if member.filename in (folders.MANIFEST, DIGESTS) and member.file_size > MAX_TEXT_BYTES:
         raise ValueError(f"{member.filename} is over {MAX_TEXT_BYTES:,} bytes")
-    return Place(path, start, member.file_size)
+    return FileSpan(path, start, member.file_size)
 
 
-def _check(places: dict[str, Place]) -> None:
-    if DIGESTS not in places:
+def _verify_digests(spans: dict[str, FileSpan]) -> None:
+    if DIGESTS not in spans:
         raise ValueError(f"{DIGESTS} is missing")
-    if sum(place.size for place in places.values()) > places[DIGESTS].file.stat().st_size:
+    if sum(span.size for span in spans.values()) > spans[DIGESTS].file.stat().st_size:
         raise ValueError("its members overlap")
-    lines = places[DIGESTS].read().decode().splitlines()
+    lines = spans[DIGESTS].read().decode().splitlines()
     expected = {name: digest for digest, _, name in (line.partition("  ") for line in lines)}
-    for name in sorted((expected.keys() | places.keys()) - {DIGESTS}):
-        if name not in places or _digest(places[name]) != expected.get(name):
+    for name in sorted((expected.keys() | spans.keys()) - {DIGESTS}):
+        if name not in spans or _digest(spans[name]) != expected.get(name):
             raise ValueError(f"{name} does not match its digest")
 
 
-def _digest(place: Place) -> str:
+def _digest(span: FileSpan) -> str:
     digest = hashlib.sha256()
-    for done in range(0, place.size, 1 << 20):
-        digest.update(Place(place.file, place.start + done, min(1 << 20, place.size - done)).read())
+    for done in range(0, span.size, 1 << 20):
+        digest.update(FileSpan(span.file, span.start + done, min(1 << 20, span.size - done)).read())
     return digest.hexdigest()

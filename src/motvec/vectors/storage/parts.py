@@ -1,13 +1,14 @@
-"""The files that make a model, in a folder or in a pack, as docs/formats.md describes them."""
+"""A model's files (its parts) and its manifest, the same in a folder and in a pack."""
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import asdict, fields
+from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +25,9 @@ from motvec.vectors.storage.card import card
 
 CARD = "card.md"
 OUTPUTS = "training/outputs.npy"
-MAX_TEXT_BYTES = 1 << 26  # of a part that is read whole, as the arrays are not
+MAX_TEXT_BYTES = 1 << 26  # for the parts that are read into memory
 
-_MEAN_WORD_BYTES = 1000  # what words.txt may have beyond that, for each word
+_MEAN_WORD_BYTES = 1000  # words.txt may exceed that by this much per word
 _WORDS = "words.txt"
 _VECTORS = "vectors.npy"
 _SCALES = "scales.npy"
@@ -37,11 +38,11 @@ _NGRAM_ROWS = "ngrams/rows.npy"
 _NGRAM_TABLE = "ngrams/table.npy"
 _NGRAM_SCALES = "ngrams/scales.npy"
 
-OWN_NAMES = (MANIFEST, CARD, _WORDS, _VECTORS, _SCALES, _NORMS, _COUNTS)  # at a folder's top
+TOP_LEVEL_FILES = (MANIFEST, CARD, _WORDS, _VECTORS, _SCALES, _NORMS, _COUNTS)
 
 
-class Place(NamedTuple):
-    """Where a part's bytes lie."""
+class FileSpan(NamedTuple):
+    """A range of bytes in a file."""
 
     file: Path
     start: int
@@ -53,11 +54,12 @@ class Place(NamedTuple):
             return stream.read(self.size)
 
 
-Locate = Callable[[str], Place | None]
+Locate = Callable[[str], FileSpan | None]
 Part = bytes | NDArray[Any]
 
 
 def describe(contents: Contents) -> dict[str, Any]:
+    """The manifest's content, which is also `Vectors.info()`."""
     return {
         "words": len(contents.words),
         "dim": contents.matrix.shape[1],
@@ -83,11 +85,11 @@ def _describe_ngrams(ngrams: Ngrams) -> dict[str, Any]:
 
 
 def parts_of(contents: Contents) -> dict[str, Part | None]:
-    """Every file that a model may have but its manifest, with None for those that this lacks."""
+    """Every possible file except the manifest, with None for those that this model lacks."""
     ngrams = contents.ngrams
-    vectors, scales = _as_stored(contents.matrix)
-    table, table_scales = _as_stored(ngrams.table) if ngrams else (None, None)
-    buckets, rows = _listed(ngrams.rows) if ngrams else (None, None)
+    vectors, scales = _values_and_scales(contents.matrix)
+    table, table_scales = _values_and_scales(ngrams.table) if ngrams else (None, None)
+    buckets, rows = _compact(ngrams.rows) if ngrams else (None, None)
     return {
         CARD: card(describe(contents)).encode(errors="backslashreplace"),
         _WORDS: "".join(f"{word}\n" for word in contents.words).encode(),
@@ -103,32 +105,41 @@ def parts_of(contents: Contents) -> dict[str, Part | None]:
     }
 
 
-def _as_stored(matrix: NDArray[Any] | QuantizedMatrix) -> tuple[NDArray[Any], NDArray[Any] | None]:
+def _values_and_scales(
+    matrix: NDArray[Any] | QuantizedMatrix,
+) -> tuple[NDArray[Any], NDArray[Any] | None]:
     return (matrix.values, matrix.scales) if isinstance(matrix, QuantizedMatrix) else (matrix, None)
 
 
-def _listed(rows: NDArray[np.int32]) -> tuple[NDArray[np.int32] | None, NDArray[np.int32]]:
-    """The buckets that have a row, and their rows; or all the rows, if that takes less room."""
+def _compact(rows: NDArray[np.int32]) -> tuple[NDArray[np.int32] | None, NDArray[np.int32]]:
+    """Sparse form, (used buckets, their rows), or dense form, (None, rows), if that is smaller."""
     held = np.flatnonzero(rows >= 0).astype(np.int32)
     return (held, rows[held]) if 2 * len(held) < len(rows) else (None, rows)
 
 
-def write_part(file: IO[bytes], part: Part) -> None:
+def chunks_of(part: Part) -> Iterator[bytes | memoryview]:
+    """A part's bytes. Arrays are .npy, but np.save is very slow on training's padded rows."""
     if isinstance(part, bytes):
-        file.write(part)
-    else:
-        write_array(file, part)
+        yield part
+        return
+    fields = {"descr": part.dtype.str, "fortran_order": False, "shape": part.shape}
+    np.lib.format.write_array_header_1_0(header := BytesIO(), fields)
+    yield header.getvalue()
+    for rows in slices(len(part)):
+        yield np.ascontiguousarray(part[rows]).data
 
 
-def write_array(file: IO[bytes], array: NDArray[Any]) -> None:
-    """As np.save, which is very slow on the padded rows that training leaves."""
-    header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
-    np.lib.format.write_array_header_1_0(file, header)
-    for part in slices(len(array)):
-        file.write(np.ascontiguousarray(array[part]).data)
+def require_closed(file: Path) -> None:
+    """Windows refuses to replace a memory-mapped file. Find that out before changing anything."""
+    try:
+        if file.is_file():
+            file.replace(file)
+    except PermissionError as error:
+        cause = "it is open in a program, or read-only. Close the model, or choose another name."
+        raise FileError(file, cause) from error
 
 
-def assemble(path: Path, manifest: Manifest, locate: Locate) -> Contents:
+def read_parts(path: Path, manifest: Manifest, locate: Locate) -> Contents:
     """Open a model; its arrays are memory-mapped."""
     try:
         return _Reader(path, locate).contents({"shrunk_from": None, "about": {}} | manifest)
@@ -136,8 +147,8 @@ def assemble(path: Path, manifest: Manifest, locate: Locate) -> Contents:
         raise FileError(path, f"this model is damaged: {error}. Copy it again.") from error
 
 
-def _check_record(manifest: Manifest) -> None:
-    """So that damage is found on opening, and not by the command that comes to need a value."""
+def _validate_manifest(manifest: Manifest) -> None:
+    """Find a bad value on loading, and not later in whichever command uses it."""
     card(manifest)  # which reads every key
     json.dumps(manifest, allow_nan=False)
     terms = manifest["training"] and manifest["training"]["settings"]["terms"]
@@ -164,22 +175,22 @@ class _Reader(NamedTuple):
             about=dict(manifest["about"]),
             repairs=dict(manifest["repairs"]),
         )
-        _check_record(manifest)
+        _validate_manifest(manifest)
         return contents
 
     def words(self, count: int) -> list[str]:
-        place = self.place(_WORDS)
+        span = self.span(_WORDS)
         # Each word has four bytes of norm, so a false count cannot raise the limit.
-        held = min(count, self.place(_NORMS).size // 4)
-        if place.size > MAX_TEXT_BYTES + _MEAN_WORD_BYTES * held:
-            raise ValueError(f"{_WORDS} is too large, with {place.size:,} bytes")
-        content = place.read()
+        held = min(count, self.span(_NORMS).size // 4)
+        if span.size > MAX_TEXT_BYTES + _MEAN_WORD_BYTES * held:
+            raise ValueError(f"{_WORDS} is too large, with {span.size:,} bytes")
+        content = span.read()
         if (found := content.count(b"\n")) != count:
             raise ValueError(f"{_WORDS} has {found:,} words, not {count:,}")
         return content.decode().split("\n")[:-1]
 
     def tokenizer(self, settings: dict[str, Any]) -> Tokenizer:
-        """A text setting cannot be ignored: queries would be cut otherwise than in training."""
+        """An unknown setting cannot be ignored: queries would be tokenised unlike the corpus."""
         if unknown := sorted(set(settings) - {field.name for field in fields(Tokenizer)}):
             raise FileError(
                 self.path, f"this model needs the text setting {unknown[0]!r}. Upgrade motvec."
@@ -215,18 +226,18 @@ class _Reader(NamedTuple):
         return values if dtype == "float32" else QuantizedMatrix(values, scales)
 
     def array(self, name: str, dtype: str, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
-        place = self.place(name)
-        cut_short = ValueError(f"{name} is cut short, or is not an array")
-        with place.file.open("rb") as file:
-            file.seek(place.start)
+        span = self.span(name)
+        truncated = ValueError(f"{name} is cut short, or is not an array")
+        with span.file.open("rb") as file:
+            file.seek(span.start)
             try:
                 np.lib.format.read_magic(file)
                 found, is_fortran, found_type = np.lib.format.read_array_header_1_0(file)
             except (ValueError, SyntaxError, TokenError) as error:  # the header is a Python literal
-                raise cut_short from error
+                raise truncated from error
             end = file.tell() + math.prod(found) * found_type.itemsize
-            if found_type.hasobject or not file.tell() <= end <= place.start + place.size:
-                raise cut_short
+            if found_type.hasobject or not file.tell() <= end <= span.start + span.size:
+                raise truncated
             if shape not in (None, found):
                 raise ValueError(f"{name} has shape {found}, not {shape}")
             if found_type != dtype:
@@ -234,7 +245,7 @@ class _Reader(NamedTuple):
             mapped = np.memmap(file, dtype, "r", file.tell(), found, "F" if is_fortran else "C")
         return np.asarray(mapped)
 
-    def place(self, name: str) -> Place:
-        if (place := self.locate(name)) is None:
+    def span(self, name: str) -> FileSpan:
+        if (span := self.locate(name)) is None:
             raise ValueError(f"{name} is missing")
-        return place
+        return span

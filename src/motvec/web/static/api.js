@@ -1,4 +1,4 @@
-// Questions to the server.
+// Requests to the server.
 
 import { t } from "./i18n.js";
 
@@ -16,6 +16,6 @@ export async function get(path, parameters = {}, signal = null) {
   }
   if (response.ok) return response.json();
   if (response.status === 503) throw new Error(t.busy);
-  const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.detail ?? response.statusText);
+  const body = await response.json().catch(() => ({}));
+  throw new Error(body.detail ?? response.statusText);
 }

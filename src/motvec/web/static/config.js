@@ -1,4 +1,4 @@
-// What the server holds, which does not change while the page is open.
+// The server's settings and models, fetched once.
 
 import { get } from "./api.js";
 

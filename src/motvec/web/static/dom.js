@@ -1,8 +1,8 @@
-// The one way in which elements are made. A string only ever becomes text, never markup.
+// All elements are created here. A string only ever becomes text, never markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 
-function filled(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -17,11 +17,11 @@ function filled(element, attributes, children) {
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const all = { class: classes.join(" ") || null, ...attributes };
-  return filled(document.createElement(tag), all, children);
+  return populate(document.createElement(tag), all, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS(SVG, tag), attributes, children);
+  return populate(document.createElementNS(SVG, tag), attributes, children);
 }
 
 export function icon(path) {
@@ -40,7 +40,7 @@ export function table(kind, headings, rows) {
   return h(`table.${kind}`, {}, h("thead", {}, head), h("tbody", {}, body));
 }
 
-/** Says something to those who use a screen reader. */
+/** Announces a text to screen readers. */
 export function announce(text) {
   document.getElementById("status").textContent = text;
 }

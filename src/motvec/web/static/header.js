@@ -1,9 +1,9 @@
 // The bar at the top: the views, the model, the language and the theme.
 
-import { changed, go, href } from "./router.js";
+import { hrefWith, navigate, href } from "./router.js";
 import { h, iconButton } from "./dom.js";
 import { switchLanguage, t } from "./i18n.js";
-import { recalled, remember } from "./preferences.js";
+import { getPreference, setPreference } from "./preferences.js";
 import { models } from "./config.js";
 
 const HALF_MOON =
@@ -11,13 +11,13 @@ const HALF_MOON =
 const FIRST_FIELD = { analogy: "a", similarity: "a" };
 const root = document.documentElement;
 
-root.dataset.theme = recalled("theme") ?? "system";
+root.dataset.theme = getPreference("theme") ?? "system";
 
 export function header({ view, query, model }, views, refresh) {
   const word = query.word ?? query.a;
   const tab = (name) => {
-    const address = name === view ? changed({}) : href(name, { [FIRST_FIELD[name] ?? "word"]: word });
-    const attributes = { id: `tab-${name}`, href: address, "aria-current": name === view && "page" };
+    const url = name === view ? hrefWith({}) : href(name, { [FIRST_FIELD[name] ?? "word"]: word });
+    const attributes = { id: `tab-${name}`, href: url, "aria-current": name === view && "page" };
     return h("a", attributes, t.views[name]);
   };
   const translate = () => {
@@ -43,7 +43,7 @@ export function header({ view, query, model }, views, refresh) {
 
 function modelChoice(model) {
   if (models.length === 1) return h("span.only-model", { title: t.views.model }, model.name);
-  const onchange = ({ target }) => go(changed({ model: target.value }));
+  const onchange = ({ target }) => navigate(hrefWith({ model: target.value }));
   const option = ({ name }) => h("option", { value: name, selected: name === model.name }, name);
   return h("select", { id: "model", "aria-label": t.views.model, onchange }, models.map(option));
 }
@@ -51,5 +51,5 @@ function modelChoice(model) {
 function switchTheme() {
   const isDark = getComputedStyle(root).colorScheme === "dark";
   root.dataset.theme = isDark ? "light" : "dark";
-  remember("theme", root.dataset.theme);
+  setPreference("theme", root.dataset.theme);
 }

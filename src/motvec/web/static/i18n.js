@@ -1,6 +1,6 @@
-// The page's words and numbers, in French or in English.
+// The page's strings and number formats, in French or in English.
 
-import { recalled, remember } from "./preferences.js";
+import { getPreference, setPreference } from "./preferences.js";
 import en from "./strings/en.js";
 import fr from "./strings/fr.js";
 
@@ -13,11 +13,11 @@ function use(wanted) {
   document.documentElement.lang = language;
 }
 
-use(recalled("language") ?? navigator.language);
+use(getPreference("language") ?? navigator.language);
 
 export function switchLanguage() {
   use(language === "fr" ? "en" : "fr");
-  remember("language", language);
+  setPreference("language", language);
 }
 
 function formatted(number, options) {

@@ -1,14 +1,14 @@
-// Shows the view that the address names: its form, and then its answer.
+// Shows the view that the URL names: its form, and then its results.
 //
-// A view has `values(place)`, what the address asks of it; `form(place)`, if it has one; and
-// `answer(values, {model, ask})`, which gives its elements.
+// A view exports `values(route)`, its inputs from the URL; `form(route)`, if it has one; and
+// `render(values, {model, request})`, which returns its elements.
 
 import { current, onNavigation } from "./router.js";
 import { get } from "./api.js";
 import { announce, h } from "./dom.js";
 import { header } from "./header.js";
 import { language, t } from "./i18n.js";
-import { failure, substitution } from "./components/notices.js";
+import { failure, modelFallbackNotice } from "./components/notices.js";
 import * as analogy from "./views/analogy.js";
 import * as compare from "./views/compare.js";
 import * as docs from "./views/docs.js";
@@ -18,60 +18,60 @@ import * as similar from "./views/similar.js";
 import * as similarity from "./views/similarity.js";
 
 const VIEWS = { similar, map, analogy, similarity, compare, model, docs };
-const [top, question, answer] = ["header", "question", "answer"].map((id) =>
+const [top, queryPanel, results] = ["header", "query", "results"].map((id) =>
   document.getElementById(id),
 );
 
 let pending = new AbortController();
 let formShown = null;
 
-/** `scroll` is where the page then stands; without it, the page stays where it is. */
+/** `scroll` is the position to restore; without it, the page does not scroll. */
 async function show(scroll) {
   pending.abort();
   const { signal } = (pending = new AbortController());
-  const place = current();
-  const view = VIEWS[place.view];
-  const values = view.values?.(place) ?? {};
+  const route = current();
+  const view = VIEWS[route.view];
+  const values = view.values?.(route) ?? {};
   const words = ["word", "a", "b", "c"].map((name) => values[name]).filter(Boolean);
-  document.title = [words.join(", "), t.views[place.view], "motvec"].filter(Boolean).join(" · ");
-  showHeader(place);
-  showForm(view, place, values);
-  if (document.body.dataset.view !== place.view) answer.replaceChildren();
-  document.body.dataset.view = place.view;
+  document.title = [words.join(", "), t.views[route.view], "motvec"].filter(Boolean).join(" · ");
+  showHeader(route);
+  showForm(view, route, values);
+  if (document.body.dataset.view !== route.view) results.replaceChildren();
+  document.body.dataset.view = route.view;
 
-  answer.setAttribute("aria-busy", "true");
-  const ask = (path, parameters) => get(path, { model: place.model.name, ...parameters }, signal);
-  const content = await view.answer(values, { model: place.model, ask }).catch(failure);
+  results.setAttribute("aria-busy", "true");
+  const request = (path, parameters) => get(path, { model: route.model.name, ...parameters }, signal);
+  const content = await view.render(values, { model: route.model, request }).catch(failure);
   if (signal.aborted) return;
-  const hadFocus = answer.contains(document.activeElement);
-  answer.replaceChildren(h("div", {}, substitution(place), content));
-  answer.setAttribute("aria-busy", "false");
-  if (hadFocus) answer.focus({ preventScroll: true });
+  const hadFocus = results.contains(document.activeElement);
+  results.replaceChildren(h("div", {}, modelFallbackNotice(route), content));
+  results.setAttribute("aria-busy", "false");
+  if (hadFocus) results.focus({ preventScroll: true });
   if (scroll !== undefined) scrollTo(0, scroll);
-  announce(answer.querySelector("h1")?.textContent ?? "");
+  announce(results.querySelector("h1")?.textContent ?? "");
 }
 
-function showHeader(place) {
+function showHeader(route) {
   const focused = top.contains(document.activeElement) && document.activeElement.id;
-  top.replaceChildren(...header(place, Object.keys(VIEWS), () => show()));
+  top.replaceChildren(...header(route, Object.keys(VIEWS), () => show()));
   top.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
   if (focused) document.getElementById(focused).focus();
 }
 
-/** The form stays while only its values change, and so keeps the cursor. */
-function showForm(view, place, values) {
-  const key = JSON.stringify([place.view, place.model.name, language]);
-  if (key !== formShown) question.replaceChildren(h("div", {}, view.form?.(place)));
+/** The form is kept while only its values change, so that it keeps the focus. */
+function showForm(view, route, values) {
+  const key = JSON.stringify([route.view, route.model.name, language]);
+  if (key !== formShown) queryPanel.replaceChildren(h("div", {}, view.form?.(route)));
   formShown = key;
-  for (const field of question.querySelectorAll("[name]")) field.value = values[field.name];
+  for (const field of queryPanel.querySelectorAll("[name]")) field.value = values[field.name];
 }
 
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input, select")) return;
   event.preventDefault();
-  question.querySelector("input")?.select();
+  queryPanel.querySelector("input")?.select();
 });
 
 onNavigation(show);
 show();
-if (!location.search) question.querySelector("input")?.focus();
+if (!location.search) queryPanel.querySelector("input")?.focus();

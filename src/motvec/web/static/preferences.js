@@ -1,6 +1,6 @@
-// The language and the theme that someone chose, kept in the browser where it allows that.
+// The chosen language and theme, kept in localStorage if the browser allows it.
 
-export function recalled(name) {
+export function getPreference(name) {
   try {
     return localStorage.getItem(`motvec.${name}`);
   } catch {
@@ -8,7 +8,7 @@ export function recalled(name) {
   }
 }
 
-export function remember(name, value) {
+export function setPreference(name, value) {
   try {
     localStorage.setItem(`motvec.${name}`, value);
   } catch {

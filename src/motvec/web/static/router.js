@@ -1,4 +1,4 @@
-// The address is the page's whole state, so every view can be linked to and gone back to.
+// The URL is the page's whole state, so every view can be linked to and gone back to.
 
 import { withQuery } from "./api.js";
 import { models } from "./config.js";
@@ -9,29 +9,29 @@ export function current() {
   return { view: location.pathname.split("/").pop() || "similar", query, model };
 }
 
-/** The model goes along, unless the parameters name another. */
+/** A view's URL. It keeps the current model, unless the parameters name another. */
 export function href(view, parameters = {}) {
   const model = parameters.model ?? (models.length > 1 ? current().model.name : null);
   return withQuery(view, { ...parameters, model });
 }
 
-/** This view, with some parameters changed. */
-export function changed(parameters) {
+/** The current URL, with some parameters changed. */
+export function hrefWith(parameters) {
   const { view, query } = current();
   return href(view, { ...query, model: null, ...parameters });
 }
 
-/** A number of the address, brought within its limits. */
-export function bounded(text, { usual, most }) {
+/** Parses a number of the URL, and clamps it to its limits. */
+export function clamp(text, { default: fallback, max }) {
   const number = Number.parseInt(text, 10);
-  return Math.max(1, Math.min(Number.isNaN(number) ? usual : number, most));
+  return Math.max(1, Math.min(Number.isNaN(number) ? fallback : number, max));
 }
 
-export function go(address) {
-  if (new URL(address, location).href !== location.href) {
-    // The browser would look for this place before the answer is back, and not find it.
+export function navigate(url) {
+  if (new URL(url, location).href !== location.href) {
+    // The browser's own scroll restoration would run before the results have loaded.
     history.replaceState({ scrollY }, "");
-    history.pushState(null, "", address);
+    history.pushState(null, "", url);
   }
   dispatchEvent(new Event("navigated"));
 }
@@ -44,6 +44,6 @@ export function onNavigation(show) {
     const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
     if (!link || !isPlain || event.defaultPrevented) return;
     event.preventDefault();
-    go(link.getAttribute("href"));
+    navigate(link.getAttribute("href"));
   });
 }

@@ -1,17 +1,17 @@
-// The list of words under a field, as ARIA's combobox pattern has it.
+// Autocomplete for a word field, following ARIA's combobox pattern.
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 
-const PAUSE = 70; // milliseconds after a key
+const DEBOUNCE = 70; // milliseconds
 
-export function completing(input, model) {
+export function autocomplete(input, model) {
   const id = `${input.id}-list`;
   const list = h("ul.completions", { id, role: "listbox", "aria-label": t.completions });
   let words = [];
   let active = -1;
-  let turn = 0; // an answer to an earlier key, or one that comes after closing, is dropped
+  let latest = 0; // a response to an earlier keystroke, or after closing, is dropped
 
   function show(found, chosen = -1) {
     [words, active] = [found, chosen];
@@ -27,7 +27,7 @@ export function completing(input, model) {
   }
 
   function close() {
-    turn += 1;
+    latest += 1;
     show([]);
   }
 
@@ -36,7 +36,7 @@ export function completing(input, model) {
     proceed();
   }
 
-  /** To the next word that the form still needs, or else send it. */
+  /** Focuses the next empty field, or else submits the form. */
   function proceed() {
     close();
     const empty = [...input.form.elements].find((field) => field.required && !field.value);
@@ -45,13 +45,13 @@ export function completing(input, model) {
   }
 
   async function suggest() {
-    const [mine, prefix] = [(turn += 1), input.value];
+    const [ticket, prefix] = [(latest += 1), input.value];
     if (!prefix.trim()) return show([]);
     show(words);
-    await new Promise((resume) => setTimeout(resume, PAUSE));
-    if (mine !== turn) return;
+    await new Promise((resume) => setTimeout(resume, DEBOUNCE));
+    if (ticket !== latest) return;
     const found = await get("api/complete", { prefix, model: model.name }).catch(() => null);
-    if (mine === turn) show(found?.words ?? []);
+    if (ticket === latest) show(found?.words ?? []);
   }
 
   const step = (by) => show(words, ((active + 1 + by + words.length + 1) % (words.length + 1)) - 1);

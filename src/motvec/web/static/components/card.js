@@ -1,4 +1,4 @@
-// What a stranger needs to know about a model.
+// The model card.
 
 import { h } from "../dom.js";
 import { t, whole } from "../i18n.js";

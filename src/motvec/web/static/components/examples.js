@@ -1,4 +1,4 @@
-// A word in the sentences of a corpus. They come after the rest of the page, as they take longer.
+// A word in the sentences of a corpus. They load after the rest of the page, as they take longer.
 
 import { h } from "../dom.js";
 import { percent, t } from "../i18n.js";
@@ -8,35 +8,35 @@ import { section } from "./words.js";
 
 const COLUMNS = ["before", "match", "after", "source", "url", "date"];
 
-export function examples(word, model, ask) {
-  const holder = h("div.examples");
+export function examples(word, model, request) {
+  const container = h("div.examples");
   const show = (actions, ...content) =>
-    holder.replaceChildren(section(t.examples, actions, content));
+    container.replaceChildren(section(t.examples, actions, content));
 
   async function search(top) {
-    holder.setAttribute("aria-busy", "true");
+    container.setAttribute("aria-busy", "true");
     try {
-      const found = await ask("api/examples", { word, top });
-      const hadFocus = holder.contains(document.activeElement);
-      const most = settings.examples.most;
-      const more = h("button.more", { onclick: () => search(most) }, t.moreExamples);
+      const found = await request("api/examples", { word, top });
+      const hadFocus = container.contains(document.activeElement);
+      const max = settings.examples.max;
+      const more = h("button.more", { onclick: () => search(max) }, t.moreExamples);
       show(
         found.examples.length > 0 && csvButtons(fileName(word, "examples"), COLUMNS, found.examples),
         h("ol", { tabindex: -1 }, found.examples.map(example)),
-        found.partial && h("p.soft", {}, t.partial(percent(Math.min(found.searched, 0.999)))),
-        !found.partial && !found.examples.length && h("p.soft", {}, t.noExample),
-        found.examples.length === top && top < most && more,
+        found.partial && h("p.muted", {}, t.partial(percent(Math.min(found.searched, 0.999)))),
+        !found.partial && !found.examples.length && h("p.muted", {}, t.noExample),
+        found.examples.length === top && top < max && more,
       );
-      if (hadFocus) holder.querySelector("ol").focus({ preventScroll: true });
+      if (hadFocus) container.querySelector("ol").focus({ preventScroll: true });
     } catch (error) {
-      show(null, h("p.soft", {}, error.message));
+      show(null, h("p.muted", {}, error.message));
     }
-    holder.setAttribute("aria-busy", "false");
+    container.setAttribute("aria-busy", "false");
   }
 
-  show(null, h("p.soft", {}, model.has_examples ? t.searching : t.noCorpus(h("code", {}, "--corpus"))));
-  if (model.has_examples) search(settings.examples.usual);
-  return holder;
+  show(null, h("p.muted", {}, model.has_examples ? t.searching : t.noCorpus(h("code", {}, "--corpus"))));
+  if (model.has_examples) search(settings.examples.default);
+  return container;
 }
 
 function example({ before, match, after, source, url, date }) {

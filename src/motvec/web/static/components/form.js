@@ -1,21 +1,21 @@
-// A view's form. Sending it only changes the address.
+// A view's form. Submitting it only changes the URL.
 
-import { current, go, href } from "../router.js";
+import { current, navigate, href } from "../router.js";
 import { h } from "../dom.js";
 import { settings } from "../config.js";
-import { completing } from "./autocomplete.js";
+import { autocomplete } from "./autocomplete.js";
 
 export function form(action, ...fields) {
   const onsubmit = (event) => {
     event.preventDefault();
     const sent = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
-    go(href(current().view, Object.fromEntries(sent)));
+    navigate(href(current().view, Object.fromEntries(sent)));
   };
   return h("form", { role: "search", onsubmit }, fields, h("button.primary", {}, action));
 }
 
-/** A word of the address, cut to the length that the server takes. */
-export function asked(text = "") {
+/** A word of the URL, truncated to the server's limit. */
+export function wordParam(text = "") {
   return [...text.trim()].slice(0, settings.letters).join("");
 }
 
@@ -32,11 +32,11 @@ export function wordField(name, label, placeholder, model) {
     spellcheck: "false",
     enterkeyhint: "search",
   });
-  return field("word", label, input, completing(input, model));
+  return field("word", label, input, autocomplete(input, model));
 }
 
-export function numberField(name, label, { most }) {
-  const attributes = { id: `field-${name}`, name, type: "number", min: 1, max: most };
+export function numberField(name, label, { max }) {
+  const attributes = { id: `field-${name}`, name, type: "number", min: 1, max };
   return field("number", label, h("input", attributes));
 }
 

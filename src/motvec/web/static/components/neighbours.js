@@ -9,11 +9,11 @@ export function bar(share) {
   return h("span.bar", { "--share": Math.max(0, share), "aria-hidden": "true" });
 }
 
-export function neighbours(title, name, results, model, address) {
+export function neighbours(title, name, results, model, url) {
   const frequency = model.has_counts ? "count" : "rank";
   const rows = results.map((result, n) => [
     whole(n + 1),
-    wordLink(result.word, address?.(result.word)),
+    wordLink(result.word, url?.(result.word)),
     h("span.measure", {}, bar(result.score), decimals(result.score)),
     whole(result[frequency]),
   ]);
@@ -21,6 +21,6 @@ export function neighbours(title, name, results, model, address) {
   return section(
     title,
     csvButtons(name, columns, results),
-    table("neighbours", [h("span.unseen", {}, t.place), t.word, t.cosine, t[frequency]], rows),
+    table("neighbours", [h("span.sr-only", {}, t.place), t.word, t.cosine, t[frequency]], rows),
   );
 }

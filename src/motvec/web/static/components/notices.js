@@ -1,28 +1,28 @@
-// What stands in place of an answer, or above it.
+// Empty states, errors, and notices above the results.
 
-import { changed } from "../router.js";
+import { hrefWith } from "../router.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { models } from "../config.js";
 import { chips, word } from "./words.js";
 
-/** For a view that has been asked nothing yet. Each sample has a word for each of `fields`. */
-export function invitation(view, fields, samples) {
+/** For a view without a query. Each sample has a word for each of `fields`. */
+export function emptyState(view, fields, samples) {
   const choice = (words) => [
     words.length === 3 ? `${words[1]} − ${words[0]} + ${words[2]}` : words.join(" · "),
-    changed(Object.fromEntries(fields.map((field, n) => [field, words[n]]))),
+    hrefWith(Object.fromEntries(fields.map((field, n) => [field, words[n]]))),
   ];
   return h(
-    "div.invitation",
+    "div.empty-state",
     {},
-    h("h1", {}, t.invitations[view].title),
-    h("p", {}, t.invitations[view].text),
+    h("h1", {}, t.emptyStates[view].title),
+    h("p", {}, t.emptyStates[view].text),
     samples.length > 0 && [h("h2", {}, t.tryThese), chips(samples.map(choice))],
   );
 }
 
-/** An address that was kept or sent may name a model that is no longer served. */
-export function substitution({ query, model }) {
+/** A bookmarked or shared URL may name a model that is no longer served. */
+export function modelFallbackNotice({ query, model }) {
   if (!query.model || query.model === model.name) return null;
   const [asked, shown] = [query.model, model.name].map((name) => h("bdi", {}, name));
   return h("div.notice", {}, h("p", {}, t.notServed(asked, shown)));
@@ -33,12 +33,12 @@ export function failure(error) {
 }
 
 /**
- * Looks up the words of a form, given by field. A view asks nothing more unless `isKnown`, and so
- * never has a request refused.
+ * Looks up the words of a form, given by field. A view goes on only if `isKnown`, so that none of
+ * its requests fails.
  */
-export async function lookUp(ask, fields, model) {
+export async function lookUp(request, fields, model) {
   const entries = await Promise.all(
-    Object.values(fields).map((text) => ask("api/word", { word: text, model: model.name })),
+    Object.values(fields).map((text) => request("api/word", { word: text, model: model.name })),
   );
   return {
     entries,
@@ -52,7 +52,7 @@ function notice(field, entry, model) {
   if (entry.form === entry.word) return null;
   if (entry.form !== null) return h("p.aside", {}, t.readAs(word(entry.word), word(entry.form)));
   const absent = t.absent(word(entry.word), models.length > 1 && h("bdi", {}, model.name));
-  const choices = entry.suggestions.map((text) => [text, changed({ [field]: text })]);
+  const choices = entry.suggestions.map((text) => [text, hrefWith({ [field]: text })]);
   const hint = choices.length > 0 && h("div.hint", {}, t.didYouMean, chips(choices));
   const origin = /\S\s+\S/.test(entry.word) ? t.fromWords : t.fromNgrams;
   if (entry.has_vector) return h("div.notice.unseen-word", {}, h("p", {}, absent, " ", origin), hint);

@@ -28,7 +28,7 @@ function analogies(model, analogy) {
   return section(
     t.analogies(isProbes ? t.builtIn : analogy.name),
     csvButtons(fileName(model, "analogies"), columns, [analogy, ...analogy.sections]),
-    table("marks.totalled", [t.relation, t.right, t.answered], [row(t.inAll, analogy), ...rows]),
+    table("score-table.totalled", [t.relation, t.right, t.answered], [row(t.inAll, analogy), ...rows]),
   );
 }
 
@@ -38,10 +38,10 @@ function wordPairs(pairs) {
     spearman === null ? "–" : h("span.measure", {}, bar(spearman), decimals(spearman)),
     `${whole(answered)} / ${whole(all)}`,
   ];
-  return table("marks", [t.data, "Spearman", t.answered], pairs.map(row));
+  return table("score-table", [t.data, "Spearman", t.answered], pairs.map(row));
 }
 
 function tasks(classify) {
   const row = ({ name, accuracy, tfidf }) => [name, measured(accuracy), percent(tfidf.accuracy)];
-  return table("marks", [t.data, t.right, "TF-IDF"], classify.map(row));
+  return table("score-table", [t.data, t.right, "TF-IDF"], classify.map(row));
 }

@@ -4,24 +4,24 @@ import { h, svg } from "../dom.js";
 import { decimals, t, whole } from "../i18n.js";
 import { word } from "./words.js";
 
-/** A side has a `title` and `rows` of {word, score, address, twin, remark}; `twin` is an index. */
-export function linked(first, second) {
-  const curves = first.rows.map(({ twin }, n) => twin !== null && curve(n, twin));
+/** A side has a `title` and `rows` of {word, score, url, match, remark}; `match` is an index. */
+export function slopeChart(first, second) {
+  const curves = first.rows.map(({ match }, n) => match !== null && curve(n, match));
   const count = Math.max(first.rows.length, second.rows.length, 1);
   const frame = { viewBox: `0 0 1 ${count}`, preserveAspectRatio: "none", "aria-hidden": "true" };
   const element = h(
-    "div.linked",
+    "div.slope-chart",
     { "--rows": count },
     h("h3.first", {}, first.title),
     h("h3.second", {}, second.title),
     h("ol.first", {}, first.rows.map((row, n) => item(row, n, n))),
     svg("svg", frame, curves),
-    h("ol.second", {}, second.rows.map((row, n) => item(row, n, row.twin))),
+    h("ol.second", {}, second.rows.map((row, n) => item(row, n, row.match))),
   );
   const light = ({ target }) => {
     const pair = target.closest("[data-pair]")?.dataset.pair;
     for (const part of element.querySelectorAll("[data-pair]")) {
-      part.classList.toggle("lit", part.dataset.pair === pair);
+      part.classList.toggle("highlighted", part.dataset.pair === pair);
     }
   };
   element.addEventListener("pointerover", light);
@@ -36,18 +36,18 @@ function curve(from, to) {
 }
 
 function item(row, n, pair) {
-  const isShared = row.twin !== null;
+  const isShared = row.match !== null;
   return h(
     isShared ? "li.shared" : "li.own",
     { "data-pair": isShared && pair },
     h("span.place", {}, whole(n + 1)),
-    h("a", { href: row.address, title: row.word }, word(row.word)),
-    h("span.unseen", {}, isShared ? t.shared : t.own),
+    h("a", { href: row.url, title: row.word }, word(row.word)),
+    h("span.sr-only", {}, isShared ? t.shared : t.own),
     h("span.remark", {}, row.remark),
     h("span.score", {}, decimals(row.score)),
   );
 }
 
-export function linkedKey(shared, own) {
+export function slopeChartKey(shared, own) {
   return h("span.key", {}, h("span.shared", {}, shared), h("span.own", {}, own));
 }

@@ -8,13 +8,13 @@ export function word(text) {
   return h("bdi.word", { lang: "fr" }, text);
 }
 
-export function wordLink(text, address = href("similar", { word: text })) {
-  return h("a", { href: address }, word(text));
+export function wordLink(text, url = href("similar", { word: text })) {
+  return h("a", { href: url }, word(text));
 }
 
-/** `choices` are pairs of a text and its address. */
+/** `choices` are pairs of a text and its URL. */
 export function chips(choices) {
-  return h("ul.chips", {}, choices.map(([text, address]) => h("li", {}, wordLink(text, address))));
+  return h("ul.chips", {}, choices.map(([text, url]) => h("li", {}, wordLink(text, url))));
 }
 
 /** Such as: 1,204 occurrences · 24 per million · frequency rank 3,310 of 98,000. */
@@ -27,7 +27,7 @@ export function frequency({ form, rank, count, per_million }, model) {
 }
 
 export function heading(title, ...details) {
-  return h("div.heading", {}, h("h1", {}, title), h("p.soft", {}, details));
+  return h("div.heading", {}, h("h1", {}, title), h("p.muted", {}, details));
 }
 
 export function section(title, actions, ...content) {

@@ -1,10 +1,10 @@
 // The clusters, each named by its central words. One that is opened lists all its words.
 
-import { changed } from "../router.js";
+import { hrefWith } from "../router.js";
 import { h, svg } from "../dom.js";
 import { t, whole } from "../i18n.js";
 import { word, wordLink } from "../components/words.js";
-import { colourOf, mark } from "./markers.js";
+import { colourOf, marker } from "./markers.js";
 
 export function legend({ points, clusters }, highlight) {
   const element = h("div.legend", { role: "group", "aria-label": t.clusters }, clusters.map(entry));
@@ -16,7 +16,7 @@ export function legend({ points, clusters }, highlight) {
 
   function entry(central, cluster) {
     const members = points.filter((point) => point.cluster === cluster);
-    const link = (point) => h("li", {}, wordLink(point.word, changed({ word: point.word })));
+    const link = (point) => h("li", {}, wordLink(point.word, hrefWith({ word: point.word })));
     const named = (text, n) => [h("span", {}, word(text), n < central.length - 1 && ","), " "];
     return h(
       "details",
@@ -30,7 +30,7 @@ export function legend({ points, clusters }, highlight) {
       h(
         "summary",
         {},
-        svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, mark(cluster, 5.5)),
+        svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, marker(cluster, 5.5)),
         h("span.name", {}, central.map(named)),
         h("span.size", {}, whole(members.length)),
       ),

@@ -3,9 +3,9 @@
 import { svg } from "../dom.js";
 import { settings } from "../config.js";
 
-export const colourOf = (cluster) => settings.marks[cluster].colour;
+export const colourOf = (cluster) => settings.markers[cluster].colour;
 
-export function mark(cluster, radius) {
-  const corners = settings.marks[cluster].corners.flat().map((value) => value * radius);
-  return svg("polygon", { class: "mark", points: corners.join(" ") });
+export function marker(cluster, radius) {
+  const corners = settings.markers[cluster].corners.flat().map((value) => value * radius);
+  return svg("polygon", { class: "marker", points: corners.join(" ") });
 }

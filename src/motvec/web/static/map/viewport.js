@@ -1,13 +1,13 @@
-// The window on a map, and the camera that moves over it.
+// The map's viewport, with its pan and zoom.
 
 import { h, iconButton, svg } from "../dom.js";
 import { t, whole } from "../i18n.js";
-import { steer, ZOOM_STEP } from "./gestures.js";
-import { labels, MARGIN, SMALLEST } from "./labels.js";
+import { bindGestures, ZOOM_STEP } from "./gestures.js";
+import { labels, MARGIN, MIN_LABEL_SCALE } from "./labels.js";
 
-const CLOSEST = 4;
+const MAX_SCALE = 4;
 
-export function stage(map) {
+export function viewport(map) {
   const words = labels(map);
   const surface = svg("svg", { tabindex: 0, role: "img", "aria-label": t.mapKeys }, words.element);
   const crowding = h("p.crowding", { hidden: true });
@@ -34,14 +34,14 @@ export function stage(map) {
   function zoom(factor, aboutX = width / 2, aboutY = height / 2) {
     if (scale * factor <= fitted) return fit();
     const before = scale;
-    rescale(Math.min(scale * factor, Math.max(CLOSEST, fitted)));
+    rescale(Math.min(scale * factor, Math.max(MAX_SCALE, fitted)));
     pan((x - aboutX) * (scale / before - 1), (y - aboutY) * (scale / before - 1));
   }
 
   function fit() {
     const [across, down] = [(width - 2 * MARGIN) / map.width, (height - 2 * MARGIN) / map.height];
     fitted = Math.min(across, down);
-    stretch = fitted < SMALLEST ? Math.min(down / fitted, 1.8) : 1;
+    stretch = fitted < MIN_LABEL_SCALE ? Math.min(down / fitted, 1.8) : 1;
     rescale(fitted);
     pan((width - map.width * scale) / 2 - x, (height - map.height * scale * stretch) / 2 - y);
   }
@@ -56,7 +56,7 @@ export function stage(map) {
     ({ width, height } = contentRect);
     fit();
   }).observe(surface);
-  steer(surface, { pan, zoom, fit, isFitted: () => scale === fitted });
+  bindGestures(surface, { pan, zoom, fit, isFitted: () => scale === fitted });
 
   const controls = h(
     "div.zoom",
@@ -65,5 +65,5 @@ export function stage(map) {
     iconButton(t.zoomOut, "M4 10h12", () => zoom(1 / ZOOM_STEP)),
     iconButton(t.zoomFit, "M4 8V4h4m4 0h4v4m0 4v4h-4m-4 0H4v-4", fit),
   );
-  return { element: h("div.stage", {}, surface, controls, crowding), highlight };
+  return { element: h("div.viewport", {}, surface, controls, crowding), highlight };
 }

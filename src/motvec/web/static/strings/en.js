@@ -15,7 +15,7 @@ export default {
     model: "Model",
     docs: "API",
   },
-  invitations: {
+  emptyStates: {
     similar: {
       title: "Which words are used alike?",
       text: "See a word’s nearest neighbours, how frequent they are, and sentences in which it stands.",

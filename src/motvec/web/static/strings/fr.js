@@ -23,7 +23,7 @@ export default {
     model: "Modèle",
     docs: "API",
   },
-  invitations: {
+  emptyStates: {
     similar: {
       title: "Quels mots s’emploient de la même façon ?",
       text: "Voyez les plus proches voisins d’un mot, leur fréquence, et des phrases où il figure.",

@@ -1,18 +1,18 @@
 // A is to B as C is to what?
 
-import { bounded } from "../router.js";
+import { clamp } from "../router.js";
 import { h, table } from "../dom.js";
 import { t } from "../i18n.js";
 import { fileName } from "../components/csv.js";
 import * as fields from "../components/form.js";
 import { neighbours } from "../components/neighbours.js";
-import { invitation, lookUp } from "../components/notices.js";
+import { emptyState, lookUp } from "../components/notices.js";
 import { frequency, heading, section, word, wordLink } from "../components/words.js";
 import { settings } from "../config.js";
 
 export function values({ query }) {
-  const [a, b, c] = [query.a, query.b, query.c].map(fields.asked);
-  return { a, b, c, top: bounded(query.top, settings.top) };
+  const [a, b, c] = [query.a, query.b, query.c].map(fields.wordParam);
+  return { a, b, c, top: clamp(query.top, settings.top) };
 }
 
 export function form({ model }) {
@@ -25,11 +25,11 @@ export function form({ model }) {
   );
 }
 
-export async function answer({ a, b, c, top }, { model, ask }) {
-  if (!(a && b && c)) return invitation("analogy", ["a", "b", "c"], model.samples.analogies);
-  const { entries, forms, isKnown, notices } = await lookUp(ask, { a, b, c }, model);
+export async function render({ a, b, c, top }, { model, request }) {
+  if (!(a && b && c)) return emptyState("analogy", ["a", "b", "c"], model.samples.analogies);
+  const { entries, forms, isKnown, notices } = await lookUp(request, { a, b, c }, model);
   if (!isKnown) return notices;
-  const { results } = await ask("api/analogy", { a, b, c, top, frequency: true });
+  const { results } = await request("api/analogy", { a, b, c, top, frequency: true });
   const [wordA, wordB, wordC] = forms.map(word);
   const best = h("mark", {}, word(results[0]?.word ?? "?"));
   const joint = (text) => h("span.joint", {}, ` ${text} `);
@@ -45,7 +45,7 @@ export async function answer({ a, b, c, top }, { model, ask }) {
       section(
         t.terms,
         null,
-        table("terms", [h("span.unseen", {}, t.place), t.word, t.frequency], terms),
+        table("terms", [h("span.sr-only", {}, t.place), t.word, t.frequency], terms),
         h("p.aside", {}, t.analogyCaveat),
       ),
     ),

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { t, whole } from "../i18n.js";
 import { heading } from "../components/words.js";
 
-export async function answer(_, { model }) {
+export async function render(_, { model }) {
   const { paths } = await get("openapi.json");
   const words = model.samples.words.flat();
   const [a, b, c] = model.samples.analogies[0] ?? [0, 1, 2].map((n) => words[n % words.length]);
@@ -18,11 +18,11 @@ export async function answer(_, { model }) {
 function route(path, { description, parameters = [] }, sample) {
   const needed = parameters.filter((each) => each.required);
   const query = Object.fromEntries(needed.map(({ name }) => [name, sample[name]]));
-  const address = withQuery(path.slice(1), query);
+  const url = withQuery(path.slice(1), query);
   return h(
     "section",
     {},
-    h("div", {}, h("a", { href: address, target: "_blank" }, h("code", {}, path)), h("p", {}, description.replaceAll("`", ""))),
+    h("div", {}, h("a", { href: url, target: "_blank" }, h("code", {}, path)), h("p", {}, description.replaceAll("`", ""))),
     h("dl", {}, parameters.map(parameter)),
   );
 }

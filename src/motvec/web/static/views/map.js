@@ -1,24 +1,24 @@
 // The map of a word's neighbours.
 
-import { bounded } from "../router.js";
+import { clamp } from "../router.js";
 import { withQuery } from "../api.js";
 import { h, icon } from "../dom.js";
 import { t, whole } from "../i18n.js";
 import { legend } from "../map/legend.js";
-import { stage } from "../map/viewport.js";
+import { viewport } from "../map/viewport.js";
 import { csvButtons, DOWNLOAD, fileName } from "../components/csv.js";
 import * as fields from "../components/form.js";
-import { invitation, lookUp } from "../components/notices.js";
+import { emptyState, lookUp } from "../components/notices.js";
 import * as words from "../components/words.js";
 import { settings } from "../config.js";
 
 const COLUMNS = ["word", "score", "cluster", "cluster_name", "x", "y"];
 
 export function values({ query, model }) {
-  const top = bounded(query.top, settings.points);
-  const most = Math.min(settings.clusters.most, top, model.words - 1);
-  const clusters = bounded(query.clusters, { ...settings.clusters, most });
-  return { word: fields.asked(query.word), top, clusters };
+  const top = clamp(query.top, settings.points);
+  const max = Math.min(settings.clusters.max, top, model.words - 1);
+  const clusters = clamp(query.clusters, { ...settings.clusters, max });
+  return { word: fields.wordParam(query.word), top, clusters };
 }
 
 export function form({ model }) {
@@ -30,15 +30,15 @@ export function form({ model }) {
   );
 }
 
-export async function answer(asked, { model, ask }) {
-  if (!asked.word) return invitation("map", ["word"], model.samples.words);
-  const { forms, isKnown, notices } = await lookUp(ask, { word: asked.word }, model);
+export async function render(inputs, { model, request }) {
+  if (!inputs.word) return emptyState("map", ["word"], model.samples.words);
+  const { forms, isKnown, notices } = await lookUp(request, { word: inputs.word }, model);
   if (!isKnown) return notices;
-  const map = await ask("api/map", asked);
-  const { element, highlight } = stage(map);
+  const map = await request("api/map", inputs);
+  const { element, highlight } = viewport(map);
   const name = fileName(forms[0], "map");
   const picture = (format) => {
-    const href = withQuery(`api/map.${format}`, { ...asked, model: model.name });
+    const href = withQuery(`api/map.${format}`, { ...inputs, model: model.name });
     const label = t.download(format.toUpperCase());
     const attributes = { href, download: `${name}.${format}`, "aria-label": label };
     return h("a.button", attributes, icon(DOWNLOAD), format.toUpperCase());
@@ -49,7 +49,7 @@ export async function answer(asked, { model, ask }) {
   return [
     notices,
     h(
-      "div.atlas",
+      "div.map-view",
       {},
       words.heading(words.word(forms[0]), t.mapOf(whole(map.points.length), map.clusters.length)),
       element,

@@ -8,12 +8,12 @@ import { losses } from "../components/losses.js";
 import { scores } from "../components/scores.js";
 import { heading, section, word, wordLink } from "../components/words.js";
 
-export async function answer(_, { model, ask }) {
+export async function render(_, { model, request }) {
   const { training } = model;
   const scored = h("div.scores", { "aria-busy": "true" }, section(t.scores, null, t.scoring));
-  ask("page/scores")
+  request("page/scores")
     .then(({ models }) => scores(models[0]))
-    .catch((error) => [section(t.scores, null, h("p.soft", {}, error.message))])
+    .catch((error) => [section(t.scores, null, h("p.muted", {}, error.message))])
     .then((sections) => {
       scored.replaceChildren(...sections);
       scored.setAttribute("aria-busy", "false");

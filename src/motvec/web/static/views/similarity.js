@@ -5,15 +5,15 @@ import { h, svg } from "../dom.js";
 import { decimals, t, whole } from "../i18n.js";
 import { csvButtons, fileName } from "../components/csv.js";
 import * as fields from "../components/form.js";
-import { linked, linkedKey } from "../components/slope-chart.js";
-import { invitation, lookUp } from "../components/notices.js";
+import { slopeChart, slopeChartKey } from "../components/slope-chart.js";
+import { emptyState, lookUp } from "../components/notices.js";
 import { heading, section, word } from "../components/words.js";
 
 const SEARCHED = 1000; // neighbours of each word, among which the other is looked for
 const SHOWN = 15;
 
 export function values({ query }) {
-  return { a: fields.asked(query.a), b: fields.asked(query.b) };
+  return { a: fields.wordParam(query.a), b: fields.wordParam(query.b) };
 }
 
 export function form({ model }) {
@@ -24,23 +24,23 @@ export function form({ model }) {
   );
 }
 
-export async function answer({ a, b }, { model, ask }) {
-  if (!(a && b)) return invitation("similarity", ["a", "b"], model.samples.pairs);
-  const { forms, isKnown, notices } = await lookUp(ask, { a, b }, model);
+export async function render({ a, b }, { model, request }) {
+  if (!(a && b)) return emptyState("similarity", ["a", "b"], model.samples.pairs);
+  const { forms, isKnown, notices } = await lookUp(request, { a, b }, model);
   if (!isKnown) return notices;
   const [{ score }, ...lists] = await Promise.all([
-    ask("api/similarity", { a, b }),
-    ...forms.map(async (word) => (await ask("api/similar", { word, top: SEARCHED })).results),
+    request("api/similarity", { a, b }),
+    ...forms.map(async (word) => (await request("api/similar", { word, top: SEARCHED })).results),
   ]);
   const record = { a: forms[0], b: forms[1], score, model: model.name };
   const [first, second] = lists.map((list) => list.slice(0, SHOWN));
   const sides = [side(forms[0], first, second), side(forms[1], second, first)];
-  const shared = sides[0].rows.filter(({ twin }) => twin !== null).length;
+  const shared = sides[0].rows.filter(({ match }) => match !== null).length;
   return [
     notices,
     heading([word(forms[0]), h("span.joint", {}, ` ${t.and} `), word(forms[1])]),
     h(
-      "div.columns.lopsided",
+      "div.columns.narrow-first",
       {},
       section(
         t.cosine,
@@ -52,15 +52,15 @@ export async function answer({ a, b }, { model, ask }) {
           standing(forms[0], forms[1], lists[1]),
         ],
       ),
-      section(t.theirNeighbours, linkedKey(t.inCommon(shared), t.ownToWord), linked(...sides)),
+      section(t.theirNeighbours, slopeChartKey(t.inCommon(shared), t.ownToWord), slopeChart(...sides)),
     ),
   ];
 }
 
 function side(title, ours, theirs) {
   const row = (near) => {
-    const twin = theirs.findIndex((other) => other.word === near.word);
-    return { ...near, address: href("similar", { word: near.word }), twin: twin < 0 ? null : twin };
+    const match = theirs.findIndex((other) => other.word === near.word);
+    return { ...near, url: href("similar", { word: near.word }), match: match < 0 ? null : match };
   };
   return { title: word(title), rows: ours.map(row) };
 }

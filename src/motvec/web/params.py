@@ -1,4 +1,4 @@
-"""What a request may ask for, and within which limits."""
+"""Query parameters and their limits."""
 
 from typing import Annotated, Any
 
@@ -6,40 +6,42 @@ from fastapi import Depends, HTTPException, Query, Request
 
 from motvec.vectors.defaults import MAP_CLUSTERS, MAX_MAP_CLUSTERS, MAX_MAP_TOP
 from motvec.web import defaults
-from motvec.web.models import Served
+from motvec.web.models import ServedModel
 
 
-def _up_to(most: int, description: str) -> Any:
-    return Query(ge=1, le=most, description=description)
+def _up_to(maximum: int, description: str) -> Any:
+    return Query(ge=1, le=maximum, description=description)
 
 
-def _named(request: Request, name: str) -> Served:
-    models: dict[str, Served] = request.app.state.models
+def _named(request: Request, name: str) -> ServedModel:
+    models: dict[str, ServedModel] = request.app.state.models
     if name not in models:
         raise HTTPException(404, f"No model is named {name!r}. There is: {', '.join(models)}.")
+    if models[name].is_overwritten():
+        raise HTTPException(409, f"The file of {name!r} has changed. Start `motvec serve` again.")
     return models[name]
 
 
 async def _model(
     request: Request,
     model: Annotated[str | None, Query(description="Its name; by default, the first.")] = None,
-) -> Served:
+) -> ServedModel:
     return _named(request, model or next(iter(request.app.state.models)))
 
 
 async def _other(
     request: Request,
-    model: Annotated[Served, Depends(_model)],
+    model: Annotated[ServedModel, Depends(_model)],
     other: Annotated[str | None, Query(description="By default, the first other model.")] = None,
-) -> Served:
+) -> ServedModel:
     others = [name for name in request.app.state.models if name != model.name]
     if not (other or others):
         raise HTTPException(422, "A comparison needs two models, and only one is served.")
     return _named(request, other or others[0])
 
 
-Model = Annotated[Served, Depends(_model)]
-Other = Annotated[Served, Depends(_other)]
+Model = Annotated[ServedModel, Depends(_model)]
+Other = Annotated[ServedModel, Depends(_other)]
 Word = Annotated[str, Query(min_length=1, max_length=defaults.MAX_LETTERS)]
 Top = Annotated[int, _up_to(defaults.MAX_TOP, "How many words to give.")]
 WithFrequency = Annotated[bool, Query(description="Add each word's rank and count.")]
