@@ -18,10 +18,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from distributed import Client, LocalCluster
+from xopen import xopen
 
 import motvec
 from measuring import MOTVEC, machine, run
-from motvec.files.decoding import open_text
 
 WORKERS = 2
 PAGE_CHARACTERS = 5000
@@ -33,7 +33,7 @@ REAL_PAGES = {"fast": 6000, "precise": 600}
 
 
 def pages_of(path):
-    with open_text(path) as file:
+    with xopen(path, encoding="utf-8", threads=0) as file:
         while lines := file.readlines(PAGE_CHARACTERS):
             yield FRAME.format("".join(f"<p>{html.escape(line)}</p>" for line in lines)).encode()
 

@@ -11,9 +11,10 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from xopen import xopen
+
 import motvec
 from measuring import MOTVEC, run
-from motvec.files.decoding import open_text
 
 PLANTED = 500  # of each kind
 
@@ -64,7 +65,7 @@ def passages(paths, count, draw):
     """Runs of 100 to 1,000 words, as many from each file."""
 
     def of_file(path):
-        with open_text(path) as file:
+        with xopen(path, encoding="utf-8", threads=0) as file:
             words = (word for line in file for word in line.split())
             while len(passage := list(islice(words, 1000))) == 1000:
                 yield passage

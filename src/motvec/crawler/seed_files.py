@@ -1,13 +1,12 @@
 """The addresses in a list, a table or a ranking, among whatever else people write there."""
 
-import csv
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from motvec.files.lines import read_lines
+from motvec.files.tables import Table
 
 MAX_LINE = 1 << 16  # characters
 
@@ -26,9 +25,7 @@ _SPACED = re.compile(r"(?i)https?://[^\s/]++(?!.*/\s)/[^.:,;|]*(?:/|\.(?:html?|p
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")  # come with what is pasted
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _RANK = re.compile(r'"?\d+"?\s*[,;\t]')
-_HEADING = re.compile(r"(?i)\b(?:urls?|domaine?s?|sites?|hosts?|adresses?|seeds?|liens?|sep=)")
-
-Line = tuple[int, str]
+_HEADING = re.compile(r"(?i)\b(?:urls?|domaine?s?|sites?|hosts?|adresses?|seeds?|liens?)")
 
 
 class Entry(NamedTuple):
@@ -38,43 +35,35 @@ class Entry(NamedTuple):
 
 
 def entries(path: Path) -> Iterator[Entry]:
-    lines = _uncommented(path)
-    head = list(islice(lines, 100))
-    delimiter = _delimiter(head)
-    named: set[int] = set()  # the columns whose heading says that they hold addresses
+    lines = read_lines(path, max_length=MAX_LINE)
+    table = Table((_COMMENT.sub("", _INVISIBLE.sub("", line)) for line in lines), _is_header)
+    named = _address_columns(table)
     is_past_header = False
-    for number, text in chain(head, lines):
-        cells = next(csv.reader([text], delimiter=delimiter)) if delimiter else [text]
-        if found := _addresses(_likely(cells, named)) or _addresses(cells):
-            is_past_header, is_ranked = True, bool(_RANK.match(text))
+    for row in table:
+        cells = row.fields if len(table.sample) > 1 else [row.text]  # one line shows no columns
+        # In another column, what looks like a domain may be a name, such as J.Martin.
+        kept = (cell for at, cell in enumerate(cells) if not named or at in named or "://" in cell)
+        if found := _addresses(kept):
+            is_past_header, is_ranked = True, bool(_RANK.match(row.text.lstrip()))
             for address in found[:1] if is_ranked else found:
-                yield Entry(number, address, is_ranked)
-        elif is_past_header or not _HEADING.search(text):
-            yield Entry(number, None)
-        else:
-            named = {at for at, cell in enumerate(cells) if _HEADING.search(cell)}
+                yield Entry(row.line, address, is_ranked)
+        elif (is_past_header or not _is_header(cells)) and row.text.strip(',;|"\t '):
+            yield Entry(row.line, None)
 
 
-def _uncommented(path: Path) -> Iterator[Line]:
-    for number, line in read_lines(path, longest=MAX_LINE):
-        if (text := _COMMENT.sub("", _INVISIBLE.sub("", line)).strip()).strip(',;|"\t '):
-            yield number, text
+def _is_header(cells: list[str]) -> bool:
+    return any(map(_HEADING.search, cells)) and not _addresses(cells)
 
 
-def _delimiter(head: list[Line]) -> str | None:
-    """A comma is part of an address if few lines have one, or if the one column has a heading."""
-    if head and _HEADING.fullmatch(head[0][1]):
-        return None
-    most = max(1, len(head) / 2)
-    return next((d for d in "\t;,|" if sum(d in text for _, text in head) > most), None)
+def _address_columns(table: Table) -> set[int]:
+    """Those whose heading says so, unless none holds one: `adresse` may be a postal address."""
+    headings = table.header.fields if table.header else []
+    named = {at for at, heading in enumerate(headings) if _HEADING.search(heading)}
+    cells = [cell for row in table.sample for at, cell in enumerate(row.fields) if at in named]
+    return named if _addresses(cells) else set()
 
 
-def _likely(cells: list[str], named: set[int]) -> list[str]:
-    """In another column, what looks like a domain may be a name, such as J.Martin."""
-    return [cell for at, cell in enumerate(cells) if not named or at in named or "://" in cell]
-
-
-def _addresses(cells: list[str]) -> list[str]:
+def _addresses(cells: Iterable[str]) -> list[str]:
     return [
         address if address == cell else _without_punctuation(address)
         for cell in map(str.strip, cells)

@@ -21,6 +21,11 @@ _OTHER_MAGIC = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")  # bzip2, xz and zstd
 _HARMLESS_BYTES = 1 << 23  # any file may expand to this
 _MAX_RATIO = 100  # real vectors compress 1 to 4 times, and text 3 to 10
 
+BOMB = (
+    f"it expands over {_MAX_RATIO} times, as a compression bomb does. "
+    "If you trust it, decompress it first."
+)
+
 
 def _blocks(file: io.BufferedReader) -> Iterator[bytes]:
     magic = file.peek(8)
@@ -35,21 +40,22 @@ def _blocks(file: io.BufferedReader) -> Iterator[bytes]:
 
 
 class _Decompressed(io.RawIOBase):
-    """Ends where the file is damaged and remembers why, so that what came before is read."""
+    """Ends at damage or at a bomb and remembers why, so that what came before is read."""
 
     def __init__(self, file: io.BufferedReader, advance: Advance | None, is_bounded: bool) -> None:
-        self._file, self._path = file, Path(file.name)
+        self._file = file
         self._blocks, self._unread = _blocks(file), memoryview(b"")
         self._advance = advance
         self._is_bounded = is_bounded
         self._stored_bytes = self._expanded_bytes = 0
         self.fault: str | None = None
+        self.is_bomb = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if not (self._unread or self.fault):
+        if not (self._unread or self.fault or self.is_bomb):
             self._unread = memoryview(self._next_block())
         size = min(len(buffer), len(self._unread))
         buffer[:size], self._unread = self._unread[:size], self._unread[size:]
@@ -69,22 +75,12 @@ class _Decompressed(io.RawIOBase):
         if self._advance:
             self._advance(self._stored_bytes - before)
         self._expanded_bytes += len(block)
-        if self._is_bounded:
-            refuse_bomb(self._path, self._stored_bytes, self._expanded_bytes)
+        self.is_bomb = self._is_bounded and is_bomb(self._stored_bytes, self._expanded_bytes)
         return block
 
 
 def is_bomb(stored_bytes: int, expanded_bytes: int) -> bool:
     return expanded_bytes > max(_HARMLESS_BYTES, _MAX_RATIO * stored_bytes)
-
-
-def refuse_bomb(path: Path, stored_bytes: int, expanded_bytes: int) -> None:
-    if is_bomb(stored_bytes, expanded_bytes):
-        raise FileError(
-            path,
-            f"it expands over {_MAX_RATIO} times, as a compression bomb does. "
-            "If you trust it, decompress it first.",
-        )
 
 
 @contextmanager
@@ -105,9 +101,11 @@ def open_bytes(
         try:
             yield io.BufferedReader(raw, _BLOCK_BYTES)
         except FileError as error:
-            if raw.fault is None:
+            if not (raw.fault or raw.is_bomb):
                 raise
             detail = error.cause[0].upper() + error.cause[1:]
+        if raw.is_bomb:
+            raise FileError(path, BOMB)
         if raw.fault:
             raise FileError(path, f"{raw.fault} at byte {file.tell():,}. {detail}")
 

@@ -1,49 +1,95 @@
-"""The one place where the bytes of users' files become text."""
+"""From bytes to text, for files and pages alike, and from text to blocks and lines."""
 
+import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, cast
 
-from charset_normalizer import from_bytes
-
-from motvec.files.compression import HEAD_BYTES, open_bytes
+from motvec.files.compression import open_bytes
 from motvec.progress import Advance
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+REPLACEMENT = "\ufffd"  # stands for bytes that do not fit the encoding
+BLOCK_CHARACTERS = 1 << 16
+
+_CHUNK_BYTES = 1 << 15
+# Those that French is saved in. With Latin-1 among them, a tie with Latin-9 goes to Windows-1252.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "latin-1", "iso8859-15", "mac-roman", "cp850"),
+)
 
 
-def decoded(stream: io.BufferedIOBase, errors: str) -> TextIO:
-    """Text in UTF-8, UTF-16 or Windows-1252, with LF for every line end."""
-    buffered = io.BufferedReader(cast(io.RawIOBase, stream), HEAD_BYTES)
-    head = buffered.peek()
-    if b"\0" not in head:  # the head, or a file cut short, may end inside a UTF-8 character
-        head = head.rstrip(bytes(range(0x80, 0x100)))
-    match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    encoding = match.encoding if match and match.encoding in _ENCODINGS[1:] else "utf-8-sig"
-    return io.TextIOWrapper(buffered, encoding, errors)
+def detect_encoding(sample: bytes) -> str:
+    import chardet  # slow to import, and ASCII does without it
+
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
+
+
+def decode_stream(stream: io.BufferedIOBase, encoding: str | None = None) -> Iterator[str]:
+    """The text in chunks, with LF for every line end. Undecodable bytes become REPLACEMENT.
+
+    Unless it is given, the encoding is detected where the text stops being plain ASCII.
+    """
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    while (data := stream.read(_CHUNK_BYTES)) and not encoding and _is_plain_ascii(data):
+        yield newlines.decode(data.decode())
+    if data:
+        data += stream.read(_CHUNK_BYTES)  # the first accent may be the chunk's last byte
+        decoder = codecs.getincrementaldecoder(encoding or detect_encoding(data))("replace")
+        yield newlines.decode(decoder.decode(data).removeprefix("\ufeff"))
+        while data:
+            data = stream.read(_CHUNK_BYTES)
+            yield newlines.decode(decoder.decode(data, final=not data))
+    yield newlines.decode("", final=True)
+
+
+def _is_plain_ascii(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data  # UTF-16 has zeros
 
 
 @contextmanager
 def open_text(
-    path: Path, advance: Advance | None = None, *, is_bounded: bool = False
-) -> Iterator[TextIO]:
-    """Running text, of any size. Bytes that do not fit its encoding become U+FFFD."""
+    path: Path,
+    advance: Advance | None = None,
+    *,
+    encoding: str | None = None,
+    is_bounded: bool = False,
+) -> Iterator[Iterator[str]]:
+    """A file of any size, in chunks of text. Damage is raised on leaving, as by `open_bytes`."""
     with open_bytes(path, advance, is_bounded=is_bounded) as stream:
-        yield decoded(stream, "replace")
+        yield decode_stream(stream, encoding)
 
 
-def text_blocks(file: TextIO, size: int = 1 << 20) -> Iterator[str]:
+def split_blocks(chunks: Iterable[str], size: int = BLOCK_CHARACTERS) -> Iterator[str]:
     """Blocks of about `size` characters that end with a line, or failing that with a word."""
-    rest = ""
-    while len(fresh := file.read(size)) == size:
-        end = fresh.rfind("\n") + 1 or max(fresh.rfind(" "), fresh.rfind("\t")) + 1
-        if end or len(rest) >= size:
-            end = end or len(fresh)
-            yield rest + fresh[:end]
-            rest = fresh[end:]
-        else:
-            rest += fresh
-    if rest or fresh:
-        yield rest + fresh
+    text = ""
+    for chunk in chunks:
+        if len(text := text + chunk) >= size:
+            end = text.rfind("\n") + 1 or max(text.rfind(" "), text.rfind("\t")) + 1 or len(text)
+            yield text[:end]
+            text = text[end:]
+    if text:
+        yield text
+
+
+def split_lines(chunks: Iterable[str], max_length: int) -> Iterator[str]:
+    """Lines without their ends. One over `max_length` is cut, but is still longer than that."""
+    start: str | None = ""  # of the current line; None while the rest of a long one is skipped
+    for chunk in chunks:
+        *lines, rest = chunk.split("\n")
+        if lines:
+            if start is not None:
+                yield start + lines[0]
+            yield from lines[1:]
+            start = ""
+        if start is not None:
+            start += rest
+            if len(start) > max_length:
+                yield start
+                start = None
+    if start:
+        yield start

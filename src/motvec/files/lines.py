@@ -1,79 +1,59 @@
-"""Lists and tables: text files in which every line counts, so that a bad one is refused whole."""
+"""Lists and tables in which every line counts, so that a file over a limit is refused."""
 
 import io
+import logging
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, cast
+from typing import cast
 
 from motvec.errors import FileError
-from motvec.files.compression import open_bytes, refuse_bomb
-from motvec.files.decoding import decoded
+from motvec.files.compression import BOMB, is_bomb, open_bytes
+from motvec.files.decoding import REPLACEMENT, decode_stream, split_lines
 from motvec.progress import Advance
 
-MAX_TABLE_CHARACTERS = 1 << 28
+MAX_FILE_CHARACTERS = 1 << 28
 MAX_LINE_CHARACTERS = 1 << 24
 
-_BLOCK_CHARACTERS = 1 << 16
 _NOT_TEXT = "not a text file. From a spreadsheet, save it as CSV."
 _TEXT_MEMBER = re.compile(r"(?i)[^_.].*\.(?:csv|tsv|txt)")  # macOS adds __MACOSX/._NAME
 
+log = logging.getLogger(__name__)
+
 
 def read_text(path: Path) -> str:
-    return "".join(read_blocks(path))
+    return "".join(read_chunks(path))
 
 
 def read_lines(
-    path: Path, advance: Advance | None = None, *, longest: int = MAX_LINE_CHARACTERS
-) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number, and without its end."""
-    first = 1
-    for block in read_blocks(path, advance, longest=longest):
-        lines = block.removesuffix("\n").split("\n")
-        yield from ((number, line) for number, line in enumerate(lines, first) if line.strip())
-        first += len(lines)
-
-
-def read_blocks(
-    path: Path, advance: Advance | None = None, *, longest: int = MAX_LINE_CHARACTERS
+    path: Path, advance: Advance | None = None, *, max_length: int = MAX_LINE_CHARACTERS
 ) -> Iterator[str]:
-    """Whole lines. The file is checked to its end first, which costs far less than parsing it."""
-    for _ in _blocks(path, None, longest):
-        pass
-    return _blocks(path, advance, longest)
+    """Every line, blank or not, without its end."""
+    for number, line in enumerate(split_lines(read_chunks(path, advance), max_length), 1):
+        if len(line) > max_length:
+            raise FileError(path, f"over the limit of {max_length:,} characters a line.", number)
+        yield line
 
 
-def _blocks(path: Path, advance: Advance | None, longest: int) -> Iterator[str]:
-    line, size = 1, 0
-    with _opened(path, advance) as stream:
-        file = decoded(stream, "strict")
-        while block := _next_block(file, path, longest):
-            if "\0" in block:
+def read_chunks(path: Path, advance: Advance | None = None) -> Iterator[str]:
+    """The text of a file that is plain, compressed or alone in a zip."""
+    size = undecodable = 0
+    with _open(path, advance) as stream:
+        for chunk in decode_stream(stream):
+            if "\0" in chunk:
                 raise FileError(path, _NOT_TEXT)
-            line += block.count("\n")
-            if len(block) - block.rfind("\n") - 1 > longest:
-                raise FileError(path, f"over the limit of {longest:,} characters a line.", line)
-            if (size := size + len(block)) > MAX_TABLE_CHARACTERS:
-                raise FileError(path, f"over the limit of {MAX_TABLE_CHARACTERS:,} characters.")
-            yield block
-
-
-def _next_block(file: TextIO, path: Path, longest: int) -> str:
-    """It ends with a line, or one character past the limit of a line."""
-    try:
-        block = file.read(min(longest, _BLOCK_CHARACTERS))
-        return block + file.readline(longest + 1 - len(block.rpartition("\n")[2]))
-    except UnicodeDecodeError as error:
-        if b"\0" in error.object:
-            raise FileError(path, _NOT_TEXT) from None
-        near = error.object[max(0, error.start - 20) : error.end + 20].decode(errors="replace")
-        raise FileError(path, f"{near!r} holds a damaged character. Save it as UTF-8.") from None
+            if (size := size + len(chunk)) > MAX_FILE_CHARACTERS:
+                raise FileError(path, f"over the limit of {MAX_FILE_CHARACTERS:,} characters.")
+            undecodable += chunk.count(REPLACEMENT)
+            yield chunk
+    if undecodable:
+        log.warning("%s: undecodable characters: %d. Save the file as UTF-8.", path, undecodable)
 
 
 @contextmanager
-def _opened(path: Path, advance: Advance | None) -> Iterator[io.BufferedIOBase]:
+def _open(path: Path, advance: Advance | None) -> Iterator[io.BufferedIOBase]:
     with open_bytes(path, advance, is_bounded=True) as stream:
         if not stream.peek().startswith(b"PK\x03\x04"):
             yield stream
@@ -86,7 +66,8 @@ def _opened(path: Path, advance: Advance | None) -> Iterator[io.BufferedIOBase]:
             if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 # zipfile expands the other methods with no regard for the size that is declared.
                 raise FileError(path, "this zip has an unusual compression. Unpack it.")
-            refuse_bomb(path, path.stat().st_size, members[0].file_size)
+            if is_bomb(path.stat().st_size, members[0].file_size):
+                raise FileError(path, BOMB)
             with archive.open(members[0]) as member:
                 yield cast(io.BufferedIOBase, member)
     except FileError:

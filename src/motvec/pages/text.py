@@ -1,30 +1,34 @@
 """The main text of an HTML page."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+import webencodings
 
+from motvec.files.decoding import REPLACEMENT, detect_encoding
 from motvec.pages.defaults import EXTRACTOR, Extractor
 from motvec.pages.fast import choose
 from motvec.pages.layout import TooDeepError
 from motvec.pages.parsing import parse
 
+_META_CHARSET = re.compile(rb"(?i)<meta\s[^<>]*?charset\s*=\s*[\"']?([\w:.-]+)")
+_META_BYTES = 1024  # as far as a browser looks
+
 
 def decode(body: bytes, charset: str | None = None) -> str:
-    """Valid UTF-8 is UTF-8, whatever its label; otherwise labels mean what they do in a browser."""
+    """Valid UTF-8 is UTF-8, whatever its label. Else the server's label counts, then the page's.
+
+    Labels mean what they do in a browser. With none that fits, the encoding is detected.
+    """
     with suppress(UnicodeDecodeError):
-        return body.decode("utf-8-sig")  # five times as fast as below
-    labels = _encodings(body, charset)
-    return bytes_to_str(body, "utf-8", errors="replace", fallback_encodings=labels)
-
-
-def _encodings(body: bytes, charset: str | None) -> Iterator[str]:
-    """The server's word, the page's, then the bytes': old sites often claim UTF-8 wrongly."""
-    if charset:
-        yield map_encoding_to_html5(charset) or "utf-8"
-    for from_html_meta in (True, False):
-        yield detect_encoding(body, max_len=0, from_html_meta=from_html_meta) or "utf-8"
+        return body.decode("utf-8-sig")
+    meta = _META_CHARSET.search(body, 0, _META_BYTES)
+    for label in (charset, meta and meta[1].decode()):
+        if encoding := webencodings.lookup(label or ""):
+            text: str = webencodings.decode(body, encoding)[0]
+            if not text.replace(REPLACEMENT, "").isascii():  # old sites often claim UTF-8 wrongly
+                return text
+    return body.decode(detect_encoding(body), "replace")
 
 
 def main_text(html: str, extractor: Extractor = EXTRACTOR) -> str | None:

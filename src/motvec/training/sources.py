@@ -1,15 +1,12 @@
 """The text to train on, from files, a corpus or sentences in memory, as blocks of whole words."""
 
-import codecs
 import logging
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from io import TextIOWrapper
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, cast
 
 from motvec import progress
@@ -19,15 +16,13 @@ from motvec.corpus.readers.rows import read_json_lines
 from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.sources import Input, Source, list_inputs, resolve_sources
 from motvec.errors import FileError, MotvecError
-from motvec.files.decoding import open_text, text_blocks
+from motvec.files.decoding import REPLACEMENT, open_text, split_blocks
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
-from motvec.training.ids import utf8
 
 TextSources = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 
-_BLOCK_CHARACTERS = 1 << 20
-_UNDECODABLE = "\ufffd".encode()
+_BLOCK_BYTES = 1 << 20
 _PEEK = 100  # items that are looked at to tell sentences from paths
 _LIKE_A_PATH = re.compile(r"\S+|.*\.\w{2,5}")
 
@@ -53,8 +48,10 @@ def open_training_text(sources: TextSources) -> TrainingText:
     is_tokenized = bool(first) and not isinstance(first[0], str)
     if is_tokenized and 2 * sum(map(_holds_a_sentence, first)) > len(first):
         raise MotvecError(f"{first[0]!r:.60} is a row, not a list of words. Give its text alone.")
-    lines = (_line(item, number, is_tokenized) for number, item in enumerate(items, 1))
-    return TrainingText(names=["sentences"], blocks=_gathered(lines), is_tokenized=is_tokenized)
+    lines = (_line(item, number, is_tokenized) + "\n" for number, item in enumerate(items, 1))
+    return TrainingText(
+        names=["sentences"], blocks=_encoded_blocks(lines), is_tokenized=is_tokenized
+    )
 
 
 def _are_paths(items: list[Any]) -> bool:
@@ -81,16 +78,15 @@ def _line(item: Any, number: int, is_tokenized: bool) -> str:
     )
 
 
-def _gathered(lines: Iterable[str]) -> Iterator[bytes]:
-    block: list[str] = []
+def _encoded_blocks(texts: Iterable[str]) -> Iterator[bytes]:
+    block: list[bytes] = []
     size = 0
-    for line in lines:
-        block += line, "\n"
-        size += len(line) + 1
-        if size >= _BLOCK_CHARACTERS:
-            yield "".join(block).encode(errors="replace")
+    for text in texts:
+        block.append(text.encode(errors="replace"))
+        if (size := size + len(block[-1])) >= _BLOCK_BYTES:
+            yield b"".join(block)
             block, size = [], 0
-    yield "".join(block).encode(errors="replace")
+    yield b"".join(block)
 
 
 def text_of(sources: list[Source]) -> TrainingText:
@@ -113,57 +109,38 @@ def text_of(sources: list[Source]) -> TrainingText:
             )
     return TrainingText(
         names=listing.sources,
-        blocks=_read(readable, skipped),
+        blocks=_encoded_blocks(_read(readable, skipped)),
         skipped=skipped,
         corpus=sources[0].corpus if len(sources) == 1 else None,
     )
 
 
-def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[bytes]:
+def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[str]:
     total = sum(item.path.stat().st_size for item, _ in inputs)
     with progress.task("Reading words", total, "B") as advance:
         for item, kind in inputs:
-            if kind is Kind.JSON_LINES:
-                blocks = _gathered(_texts_of_rows(item.path, skipped, advance))
-            else:
-                blocks = _blocks_of_text(item.path, advance)
-            faults = 0
-            for block in blocks:
-                if _UNDECODABLE[0] in block:  # one byte is far quicker to look for than three
-                    faults += block.count(_UNDECODABLE)
-                yield block
-            if faults:
-                skipped["undecodable characters"] += faults
+            is_json = kind is Kind.JSON_LINES
+            text, undecodable = "\n", 0
+            with open_text(item.path, advance, is_bounded=is_json) as chunks:
+                for text in _texts_of_rows(chunks, skipped) if is_json else split_blocks(chunks):
+                    if REPLACEMENT in text:  # far quicker than counting
+                        undecodable += text.count(REPLACEMENT)
+                    yield text
+            if not text.endswith("\n"):
+                yield "\n"
+            if undecodable:
+                skipped["undecodable characters"] += undecodable
                 log.warning(
                     "%s: undecodable characters (%d) cut the words that they stand in. "
                     "If there are many, save the whole file as UTF-8.",
                     item.path,
-                    faults,
+                    undecodable,
                 )
 
 
-def _blocks_of_text(path: Path, advance: progress.Advance) -> Iterator[bytes]:
-    block = b"\n"
-    with open_text(path, advance) as file:
-        for block in _as_utf8(cast(TextIOWrapper, file)):
-            yield block
-    if not block.endswith(b"\n"):
-        yield b"\n"
-
-
-def _as_utf8(file: TextIOWrapper) -> Iterator[bytes]:
-    if file.encoding != "utf-8-sig":
-        return (block.encode() for block in text_blocks(file, _BLOCK_CHARACTERS))
-    # Latin-1 hands the bytes over as they are, and line ends are still translated.
-    file.reconfigure(encoding="latin-1")
-    blocks = (block.encode("latin-1") for block in text_blocks(file, _BLOCK_CHARACTERS))
-    first = [block.removeprefix(codecs.BOM_UTF8) for block in islice(blocks, 1)]
-    return utf8.mended(chain(filter(None, first), blocks))
-
-
-def _texts_of_rows(path: Path, skipped: Counter[str], advance: progress.Advance) -> Iterator[str]:
-    for row in read_json_lines(path, (), advance):
+def _texts_of_rows(chunks: Iterator[str], skipped: Counter[str]) -> Iterator[str]:
+    for row in read_json_lines(chunks):
         if isinstance(row, Dropped):
             skipped[f"rows, {row.reason}"] += 1
         else:
-            yield str(row.body)
+            yield f"{row.body!s}\n"

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from motvec.errors import FileError, MotvecError
 from motvec.files.lines import read_lines
 from motvec.files.paths import AnyPath, user_path
+from motvec.files.tables import Table
 from motvec.text.spelling import normalize
 
 MAX_TERMS = 1_000_000  # lines
@@ -16,7 +17,6 @@ _MAX_LINE = 1000  # characters, with the empty cells that a spreadsheet adds
 _TRIMMINGS = re.compile(r'^(?:[\s;,"«“•]|[-*–]\s)+|[\s;,"»”]+$')  # of spreadsheets and lists
 _NUMBERING = re.compile(r"^\s*\d+[.)]\s")
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # not that of 1,5 or of 1,2-dichloroéthane
-_EXCEL_HINT = re.compile(r"sep=.?")
 
 
 def read_terms(source: AnyPath | Iterable[str]) -> tuple[str, ...]:
@@ -24,40 +24,44 @@ def read_terms(source: AnyPath | Iterable[str]) -> tuple[str, ...]:
     if not isinstance(source, str | os.PathLike):
         if not isinstance(source, Iterable):
             raise MotvecError(f"terms must be a file or a list of strings, not {source!r:.60}.")
-        return _terms(enumerate(source, 1), None)
-    path = user_path(source)
-    if not (terms := _terms(read_lines(path, longest=_MAX_LINE), path)):
-        raise FileError(path, "this file holds no terms. Give one a line.")
-    return terms
-
-
-def _terms(lines: Iterable[tuple[int, object]], path: AnyPath | None) -> tuple[str, ...]:
-    terms = set()
-    for number, line in lines:
+        return _of_strings(source)
+    path, terms = user_path(source), set()
+    for row in Table(read_lines(path, max_length=_MAX_LINE), delimiters="\t;"):
         try:
-            if number > MAX_TERMS:
-                raise ValueError(f"over the limit of {MAX_TERMS:,} terms.")
-            terms.add(term := _term(line))
-            if path is not None and '"' not in str(line) and _SEPARATING_COMMA.search(term):
-                raise ValueError(
-                    f"{term!r:.60} looks like several terms or columns. Give one term a line, "
-                    "in double quotes if the comma is part of it."
-                )
+            terms.add(term := _term(row.line, ";".join(row.fields)))
         except ValueError as error:
-            if path is None:
-                raise MotvecError(f"Term {number:,}: {error}") from None
-            raise FileError(path, str(error), number) from None
+            raise FileError(path, str(error), row.line) from None
+        if '"' not in row.text and _SEPARATING_COMMA.search(term):
+            cause = (
+                f"{term!r:.60} looks like several terms or columns. Give one term a line, "
+                "in double quotes if the comma is part of it."
+            )
+            raise FileError(path, cause, row.line)
+    if not (terms := terms - {""}):
+        raise FileError(path, "this file holds no terms. Give one a line.")
+    return tuple(sorted(terms))
+
+
+def _of_strings(lines: Iterable[object]) -> tuple[str, ...]:
+    terms = set()
+    for number, line in enumerate(lines, 1):
+        try:
+            terms.add(_term(number, line))
+        except ValueError as error:
+            raise MotvecError(f"Term {number:,}: {error}") from None
     return tuple(sorted(terms - {""}))
 
 
-def _term(line: object) -> str:
+def _term(number: int, line: object) -> str:
     """The term in the standard spelling; nothing for a blank line, a rule or a comment."""
+    if number > MAX_TERMS:
+        raise ValueError(f"over the limit of {MAX_TERMS:,} terms.")
     if not isinstance(line, str):
         raise ValueError(f"expected a string, found {line!r:.60}.")
     if len(line) > _MAX_LINE:
         raise _too_long(line)
     term = _TRIMMINGS.sub("", _NUMBERING.sub("", normalize(line, lowercase=False)))
-    if term.startswith("#") or _EXCEL_HINT.fullmatch(term) or not any(map(str.isalnum, term)):
+    if term.startswith("#") or not any(map(str.isalnum, term)):
         return ""
     if re.search("[\0\ufffd\ud800-\udfff]", term):
         raise ValueError(f"{term!r:.60} holds a damaged character. Save the terms as UTF-8.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from motvec.errors import FileError
 from motvec.files.compression import read_head
+from motvec.files.decoding import detect_encoding
 
 
 class Kind(Enum):
@@ -44,6 +45,7 @@ _SUFFIXES = {
     "docx": Kind.DOCX,
 }
 _SUFFIX = re.compile(r"\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
+_SAMPLE_BYTES = 8192
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -57,8 +59,9 @@ def kind_of_input(path: Path) -> Kind:
         if named is Kind.ARCHIVE and path.is_file():  # its later records may be whole
             return named
         raise
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        head = head.decode("utf-16", "ignore").encode()
+    start = head[:_SAMPLE_BYTES]
+    if b"\0" in start and (encoding := detect_encoding(start)).startswith("utf-16"):
+        head = head.decode(encoding, "ignore").encode()
     head = head.removeprefix(b"\xef\xbb\xbf")
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head) and not (kind is Kind.OTHER and named is Kind.HTML):
@@ -67,7 +70,7 @@ def kind_of_input(path: Path) -> Kind:
         return named
     if named is Kind.DOCX and head.startswith((b"PK", b"\xd0\xcf")):  # the second is encrypted
         return named
-    sample = head[:8192]
+    sample = head[:_SAMPLE_BYTES]
     if len(_BINARY.findall(sample)) > 1 + len(sample) // 100:  # a stray one does not count
         return Kind.OTHER
     return Kind.TEXT if named is Kind.DOCX else named

@@ -12,12 +12,10 @@ from motvec.corpus.readers.warc import record_of
 from motvec.corpus.readers.warc_framing import read_frames
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.files.compression import open_bytes
-from motvec.files.decoding import open_text, text_blocks
+from motvec.files.decoding import BLOCK_CHARACTERS, open_text, split_blocks
 from motvec.progress import Advance
 
 DOCUMENT_WORDS = 1000
-
-_BLOCK_CHARACTERS = 1 << 16
 
 
 def read_records(
@@ -32,33 +30,34 @@ def read_records(
                 body = stream.read(MAX_BODY_BYTES + 1)
             is_whole = len(body) <= MAX_BODY_BYTES
             yield Record(body=body, is_html=True) if is_whole else Dropped(Drop.TOO_LARGE)
-        case Kind.JSON_LINES:
-            yield from rows.read_json_lines(path, text_field, advance)
-        case Kind.TABLE:
-            yield from rows.read_table(path, text_field, advance)
+        case Kind.JSON_LINES | Kind.TABLE | Kind.TEXT:
+            with open_text(path, advance, is_bounded=True) as text:
+                if kind is Kind.JSON_LINES:
+                    yield from rows.read_json_lines(text, text_field)
+                elif kind is Kind.TABLE:
+                    yield from rows.read_table(text, text_field)
+                else:
+                    yield from _read_plain_text(text)
         case Kind.PARQUET:
             from motvec.corpus.readers.parquet import read_parquet  # DuckDB is slow to import
 
             yield from read_parquet(path, text_field, advance)
         case Kind.PDF | Kind.DOCX:
             yield read_document(path, kind)
-        case Kind.TEXT:
-            yield from _read_text(path, advance)
         case Kind.OTHER:
             yield Dropped(Drop.NOT_TEXT)
 
 
-def _read_text(path: Path, advance: Advance | None) -> Iterator[Record | Dropped]:
-    with open_text(path, advance, is_bounded=True) as file:
-        for is_one_word, blocks in groupby(text_blocks(file, _BLOCK_CHARACTERS), _is_one_word):
-            if is_one_word:
-                yield Dropped(Drop.TOO_LARGE, text=next(blocks))
-            else:
-                yield from _documents(blocks)
+def _read_plain_text(text: Iterator[str]) -> Iterator[Record | Dropped]:
+    for is_one_word, blocks in groupby(split_blocks(text), _is_one_word):
+        if is_one_word:
+            yield Dropped(Drop.TOO_LARGE, text=next(blocks))
+        else:
+            yield from _documents(blocks)
 
 
 def _is_one_word(block: str) -> bool:
-    return len(block) > _BLOCK_CHARACTERS and not any(blank in block for blank in " \n\t")
+    return len(block) >= BLOCK_CHARACTERS and not any(blank in block for blank in " \n\t")
 
 
 def _documents(blocks: Iterable[str]) -> Iterator[Record]:

@@ -8,16 +8,17 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from motvec.corpus.readers.detection import kind_of_input
+from motvec.corpus.readers.fields import TEXT_NAMES
 from motvec.corpus.sources import list_inputs, resolve_sources
 from motvec.errors import FileError, format_counts
-from motvec.evaluation.data.tables import Row, read_table
-from motvec.files.lines import read_text
+from motvec.evaluation.data.tables import checked_rows
+from motvec.files.lines import read_lines, read_text
 from motvec.files.paths import as_text
+from motvec.files.tables import Table
 from motvec.text.spelling import fold_accents, fold_case
 
 MIN_PER_CLASS = 5  # one for each fold
 
-_TEXT_NAMES = ("text", "texte", "review", "avis", "commentaire", "sentence", "phrase", "message")
 _LABEL_NAMES = ("label", "etiquette", "class", "classe", "category", "categorie", "sentiment")
 _SPLITS = {"train", "test", "dev", "val", "valid", "validation"}
 _CLS_FILES = ("train.review", "test.review")
@@ -118,41 +119,32 @@ def _class_folders(path: Path) -> Iterator[Example | str]:
 
 
 def _table(path: Path, text_column: str | None, label_column: str | None) -> Iterator[Example]:
-    rows = read_table(path)
-    start, width, text_at, label_at = _columns(path, rows, text_column, label_column)
-    for line, fields in rows[start:]:
+    text_names = [fold_accents(text_column)] if text_column else TEXT_NAMES
+    label_names = [fold_accents(label_column)] if label_column else _LABEL_NAMES
+
+    def columns(header: list[str]) -> tuple[int, int] | None:
+        """The places of the text and of the label, if this row is a header."""
+        names = list(map(fold_accents, header))
+        text = next((names.index(name) for name in text_names if name in names), None)
+        labels = [names.index(name) for name in label_names if name in names]
+        if text is not None and len(names) == 2 and not label_column:
+            labels.append(1 - text)
+        label = next((label for label in labels if label != text), None)
+        return None if text is None or label is None else (text, label)
+
+    table = Table(read_lines(path), lambda fields: columns(fields) is not None)
+    if not table.header or not (places := columns(table.header.fields)):
+        found = max((row.fields for row in table.sample), key=lambda f: len(f) > 1, default=[])
+        raise FileError(
+            path,
+            f"expected a header with the columns {text_column or 'text'!r} and "
+            f"{label_column or 'label'!r}, found {[field[:30] for field in found[:12]]}. "
+            "Add one, or name yours with --text-column and --label-column.",
+        )
+    width = table.header.width
+    for line, fields, *_ in checked_rows(table, path):
         if len(fields) > width:
             cause = f"expected {width} fields, found {len(fields)}. Put the text in double quotes."
             raise FileError(path, cause, line)
         fields += [""] * (width - len(fields))
-        yield fields[text_at], fields[label_at]
-
-
-def _columns(
-    path: Path, rows: list[Row], text_column: str | None, label_column: str | None
-) -> tuple[int, int, int, int]:
-    """The first row of data, the number of columns, and the places of the text and the label."""
-    wanted = [
-        [fold_accents(text_column)] if text_column else _TEXT_NAMES,
-        [fold_accents(label_column)] if label_column else _LABEL_NAMES,
-    ]
-
-    def places(fields: list[str]) -> list[int | None]:
-        names = [fold_accents(field) for field in fields]
-        return [next((names.index(n) for n in w if n in names), None) for w in wanted]
-
-    for place, (_, fields) in enumerate(rows[:20]):  # a title may stand above the header
-        text, label = places(fields)
-        if text is not None and label is not None and text != label:
-            return place + 1, len(fields), text, label
-    place = next((place for place, (_, fields) in enumerate(rows) if len(fields) > 1), 0)
-    header = rows[place][1] if rows else []
-    text, label = places(header)
-    if len(header) == 2 and text is not None and not label_column:
-        return place + 1, 2, text, 1 - text
-    raise FileError(
-        path,
-        f"expected a header with the columns {text_column or 'text'!r} and "
-        f"{label_column or 'label'!r}, found {[field[:30] for field in header[:12]]}. "
-        "Add one, or name yours with --text-column and --label-column.",
-    )
+        yield fields[places[0]], fields[places[1]]

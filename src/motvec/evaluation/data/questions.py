@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from motvec.errors import FileError
-from motvec.evaluation.data.tables import read_words
+from motvec.evaluation.data.tables import read_word_rows
 from motvec.files.paths import last_name
 
 PROBES = "built-in probes"
@@ -28,7 +28,7 @@ def read_questions(path: Path) -> Questions:
     """Four words a line, under lines such as `: section`."""
     questions: list[Question] = []
     sections, section = [], "all"
-    for line, fields in read_words(path, 4):
+    for line, fields, *_ in read_word_rows(path, 4):
         row = " ".join(fields)
         if _is_comment(fields) or (not questions and _HEADER.fullmatch(row)):
             continue

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 
 from motvec import progress
@@ -18,6 +17,7 @@ from motvec.evaluation.flue.data.examples import (
 )
 from motvec.evaluation.flue.data.files import Place
 from motvec.files.lines import read_lines
+from motvec.files.tables import Table
 
 _PARAPHRASES = {"0": "different", "1": "paraphrase"}
 _INFERENCES = {
@@ -111,29 +111,36 @@ def _examples(path: Path, labels: Mapping[str, str], dropped: Counter[str]) -> l
     return examples
 
 
-def _tab_rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+def _tab_rows(lines: Iterator[str]) -> Iterator[Row]:
     """The files have no quoting, and many an unclosed quote, so only tabs separate."""
-    if (first := next(lines, None)) is None:
+    table = Table(lines, lambda row: bool(_named_columns(row)), delimiters="\t", quoting=False)
+    if not (first := table.header or next(iter(table.sample), None)):
         return
-    header = [name.lower() for name in _fields(first[1])]
-    places = [header.index(name) for names in _COLUMNS for name in names if name in header]
-    if len(places) != len(_COLUMNS):  # no header: the sentences and the label come last
-        places, lines = [-3, -2, -1], chain([first], lines)
+    header = [name.lower() for name in _unquoted(first.fields)]
+    places = _named_columns(header) or range(first.width)[-3:]  # with no header, they come last
     language = header.index("language") if "language" in header else None
-    for number, line in lines:
-        fields = _fields(line)
-        if len(fields) != len(header) or len(fields) < len(_COLUMNS):
-            yield number, []
+    for row in table.body():
+        fields = _unquoted(row.fields) + [""] * (row.width - len(row.fields))
+        if row.width != first.width or row.width < len(_COLUMNS):
+            yield row.line, []
         elif language is None or fields[language] == "fr":
-            yield number, [fields[place] for place in places]
+            yield row.line, [fields[place] for place in places]
 
 
-def _fields(line: str) -> list[str]:
-    return [field.strip(' "') for field in line.split("\t")]
+def _named_columns(fields: list[str]) -> list[int]:
+    header = [name.lower() for name in _unquoted(fields)]
+    places = [header.index(name) for names in _COLUMNS for name in names if name in header]
+    return places if len(places) == len(_COLUMNS) else []
 
 
-def _json_rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
-    for number, line in lines:
+def _unquoted(fields: list[str]) -> list[str]:
+    return [field.strip(' "') for field in fields]
+
+
+def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
             row = json.loads(line)
             fields = [row["premise"].strip(), row["hypothesis"].strip(), str(row["label"])]

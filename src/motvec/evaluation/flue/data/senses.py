@@ -20,7 +20,7 @@ from motvec.evaluation.flue.data.examples import (
     unlike_official,
 )
 from motvec.evaluation.flue.data.files import Place
-from motvec.files.lines import read_blocks, read_lines, read_text
+from motvec.files.lines import read_chunks, read_lines
 
 _TRAIN_BYTES = {"nsd/semcor.fr.xml": 86_041_023, "nsd/wngt.fr.xml": 184_687_997}
 _TEST = "nsd/semeval2013task12.fr.xml"
@@ -60,8 +60,9 @@ def _official(place: Place) -> Dataset:
 def read_synsets(path: Path) -> dict[str, str]:
     """Each sense key's synset. An offset is unique only within a part of speech."""
     synsets = {}
-    for number, line in read_lines(path):
-        fields = line.split()
+    for number, line in enumerate(read_lines(path), 1):
+        if not (fields := line.split()):
+            continue
         kind = _PARTS_OF_SPEECH.get(fields[0].partition("%")[2][:1])
         if kind is None or len(fields) < 2 or not fields[1].isdigit():
             raise FileError(path, "expected a WordNet sense key and an offset.", number)
@@ -94,8 +95,8 @@ def _xml_sentences(path: Path) -> Iterator[list[ElementTree.Element]]:
     parser: Any = ElementTree.XMLPullParser()
     with progress.task(f"Reading {path.name}", path.stat().st_size, "B") as advance:
         try:
-            for block in read_blocks(path, advance):
-                parser.feed(block)
+            for chunk in read_chunks(path, advance):
+                parser.feed(chunk)
                 yield from _ended_sentences(parser)
             parser.close()
             yield from _ended_sentences(parser)
@@ -128,7 +129,7 @@ def _frsemcor(path: Path) -> Dataset:
 
 
 def _column_sentences(path: Path) -> Iterator[list[list[str]]]:
-    lines = enumerate(read_text(path).split("\n"), 1)
+    lines = enumerate(read_lines(path), 1)
     for is_word, block in groupby(lines, lambda line: line[1].strip()[:1] not in "#"):
         if is_word:
             yield [_columns(path, number, line) for number, line in block]
