@@ -1,27 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Modules are compiled when they are first imported, and most never are.
+INSTALL := -m pip install --quiet --disable-pip-version-check --no-compile
 export MOTVEC_TEST_PEERS ?= $(if $(wildcard .peers/.made),$(CURDIR)/.peers/bin/python)
 
-.PHONY: demo test lint peers
+.PHONY: demo dev quick test lint peers numpy-only
 
 demo: .venv/.plain
 	$(BIN)/python examples/demo.py
 
-test: .venv/.dev
-	$(BIN)/python -m pytest
+dev: .venv/.dev
 
-lint: .venv/.dev
+quick: dev
+	$(BIN)/ruff check --quiet .
+	$(BIN)/python -m pytest --quiet -n auto -m 'not slow'
+
+test: dev
+	$(BIN)/python -m pytest --quiet -n auto
+
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# fastText overwrites the binding that motvec uses, so it gets an environment of its own.
+# The install that docs/guides/install.md describes, tried on stored models.
+numpy-only:
+	$(PYTHON) -m venv --clear .numpy-only
+	.numpy-only/bin/python $(INSTALL) numpy
+	.numpy-only/bin/python $(INSTALL) --no-deps .
+	.numpy-only/bin/python tests/numpy_only.py
+
+# Apart from .venv, so that `make test` needs no C++ compiler.
 peers: .peers/.made
 
 .peers/.made:
 	$(PYTHON) -m venv .peers
-	.peers/bin/python -m pip install --quiet --disable-pip-version-check fasttext==0.9.3 'spacy>=3.8,<3.9'
+	.peers/bin/python $(INSTALL) fasttext==0.9.3 'spacy>=3.8,<3.9'
 	@touch $@
 
 $(BIN)/python:
@@ -30,9 +45,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.plain: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python $(INSTALL) --editable .
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python $(INSTALL) --editable '.[dev]'
 	@touch .venv/.plain $@

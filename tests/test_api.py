@@ -7,8 +7,10 @@ import pytest
 import manual
 import motvec
 
-ROWS = re.findall(r"^\| `(\w+)(?:\((.*?)\))?` \|(.*)", manual.text_of("docs/python.md"), re.M)
-MEMBERS_ON = {"Vectors": "docs/vectors.md", "Map": "docs/explorer.md"}
+ROWS = re.findall(
+    r"^\| `(\w+)(?:\((.*?)\))?` \|(.*)", manual.text_of("docs/reference/python.md"), re.M
+)
+MEMBERS_ON = {"Vectors": "docs/reference/vectors.md", "Map": "docs/reference/explorer.md"}
 
 
 def test_the_public_names_are_those_of_the_api_page():

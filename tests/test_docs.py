@@ -45,6 +45,7 @@ NOT_RUN = {
 }
 
 COMMANDS = typer.main.get_command(app).commands
+ANY_PORT = ("127.0.0.1", 0)
 EXAMPLE_HOST = re.compile(r"https://example\.(?:fr|org)")
 
 
@@ -121,10 +122,8 @@ class Reader:
             url = "http://{}:{}".format(*server.servers[0].sockets[0].getsockname())
             self._answer = await asyncio.to_thread(httpx.get, url + self._asked)
 
-        def any_port(*_):
-            return socket.create_server(("127.0.0.1", 0))
-
-        monkeypatch.setattr("motvec.web.server._listen", any_port)
+        create_server = socket.create_server
+        monkeypatch.setattr(socket, "create_server", lambda *_, **__: create_server(ANY_PORT))
         monkeypatch.setattr(uvicorn.Server, "main_loop", visit)
         monkeypatch.setattr("webbrowser.open", lambda _: True)
 
@@ -173,6 +172,7 @@ class Reader:
         return hashlib.sha256(Path("droit.motvec").read_bytes()).hexdigest()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(map(is_run, manual.examples(page)))]
 )
@@ -190,6 +190,7 @@ def test_every_command_has_an_example_that_runs():
     assert {e.words[1] for e in filter(is_run, examples)} >= COMMANDS.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "failure", "cause"),
     [
@@ -205,6 +206,7 @@ def test_a_wrong_example_fails(reader, example, failure, cause):
         reader.follow(example)
 
 
+@pytest.mark.slow
 def test_the_demo_builds_and_asks(reader, monkeypatch, capsys):
     def run(command):  # at the usual width, which spares compiling a kernel
         reader.follow(Command(" ".join(command[2:]).replace("--dim 100", "--dim 300")))
@@ -273,14 +275,17 @@ def test_the_readme_leads_to_every_page():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_on_the_commands_pages(command):
-    listing, _, shared = manual.text_of("docs/commands.md").partition("\n## ")
+    listing, _, shared = manual.text_of("docs/reference/commands.md").partition("\n## ")
     [row] = re.findall(rf"^\| `{command}` .*", listing, re.MULTILINE)
-    pages = (manual.text_of(f"docs/{name}") for name in re.findall(r"\(([\w-]+\.md)", row))
+    pages = (
+        manual.text_of(f"docs/reference/{name}") for name in re.findall(r"\(([\w./-]+\.md)", row)
+    )
     assert flags_of(command) - flags_in(" ".join([shared, *pages])) == {"--help"}
 
 
+@pytest.mark.slow
 def test_the_formats_page_names_every_file_and_key(stock):
-    named = set(re.findall(r"[\w.]+", " ".join(manual.mentions("docs/formats.md"))))
+    named = set(re.findall(r"[\w.]+", " ".join(manual.mentions("docs/reference/formats.md"))))
     folders = [stock / name for name in ("crawl", "out", "small")]
     files = [path for folder in folders for path in folder.rglob("[!.]*") if path.is_file()]
     written = {file.name for file in files if "cache" not in file.relative_to(stock).parts}
@@ -293,15 +298,17 @@ def test_the_formats_page_names_every_file_and_key(stock):
     assert written - named == set()
 
 
+@pytest.mark.slow
 def test_the_formats_page_reads_the_numbers_that_motvec_reads(reader):
-    [script] = manual.examples("docs/formats.md")
+    [script] = manual.examples("docs/reference/formats.md")
     reader.follow(script)
     vectors = motvec.load("small")
     assert (vectors.info()["dtype"], reader.names["words"]) == ("int8", list(vectors))
     np.testing.assert_array_equal(reader.names["matrix"], vectors.matrix)
 
 
-@pytest.mark.parametrize("package", ["src/motvec", "src/motvec/training"])
-def test_contributing_names_every_module(package):
-    modules = {path.stem for path in (ROOT / package).glob("[!_]*") if path.suffix in ("", ".py")}
-    assert modules - set(manual.mentions("CONTRIBUTING.md")) == set()
+def test_pages_that_the_code_names_exist():
+    files = [*ROOT.glob("src/**/*.py"), *ROOT.glob("benchmarks/*.py"), ROOT / "Makefile"]
+    named = {page for f in files for page in re.findall(r"docs/[\w/-]+\.md", f.read_text("utf-8"))}
+    assert named
+    assert named - set(PAGES) == set()

@@ -1,6 +1,6 @@
 """All that users' programs may rely on, a line each, against the list in `promised.txt`.
 
-A line of that list is never changed or removed. To promise more, add its lines.
+To promise more, add lines. To change or remove one, give its upgrade step in CHANGELOG.md.
 """
 
 import inspect
@@ -135,6 +135,7 @@ def printed(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_json_of_the_stages_and_queries(printed, website):
     site = website({"/": page("</p><p>".join(topics.sentences(400)))})
     rows = [f"{word};{topic}" for topic, words in topics.TOPICS.items() for word in words]
@@ -181,6 +182,7 @@ def test_json_of_the_stages_and_queries(printed, website):
     assert_promised("json", [line for name in found for line in keys(found[name], name)])
 
 
+@pytest.mark.slow
 def test_json_of_flue_and_benchmark(printed, monkeypatch):
     flue_made.shrink_presets(monkeypatch, epochs=1, batch=64)
     flue_made.write_all(Path("data"))

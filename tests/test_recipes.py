@@ -32,11 +32,13 @@ def run(monkeypatch, capsys):
     return run
 
 
+@pytest.mark.slow
 def test_gensim_gives_the_same_neighbours(run, model):
     nearest = " ".join(word for word, _ in motvec.load(model).similar("bœuf", 5))
     assert run("with_gensim.py", model, "Boeuf")[1] == [f"gensim: {nearest}", f"motvec: {nearest}"]
 
 
+@pytest.mark.slow
 def test_pytorch_gets_the_vectors_and_zeros_for_padding(run, model):
     pytest.importorskip("torch")
     names, _ = run("with_pytorch.py", model, "Du pain, du Rôti.", "Le boeuf", "")
@@ -44,6 +46,7 @@ def test_pytorch_gets_the_vectors_and_zeros_for_padding(run, model):
     assert names["batch"].tolist() == [[pain, roti], [boeuf, [0] * 6], [[0] * 6] * 2]
 
 
+@pytest.mark.slow
 def test_scikit_learn_tells_the_topics_apart(run, model, tmp_path):
     rows = (f'"{line}",{line.split()[0]}\n' for line in topics.sentences(60))
     (tmp_path / "textes.csv").write_text("text,label\n" + "".join(rows), "utf-8")
@@ -57,6 +60,7 @@ def test_search_finds_a_passage_that_shares_no_word_with_the_query(run, model, t
     assert lines[0].endswith("ferme.txt  On sert du jambon.")
 
 
+@pytest.mark.slow
 def test_spacy_gives_our_vectors(model, tmp_path):
     vectors = motvec.load(model)
     vectors.save(tmp_path / "vectors.txt", format="word2vec-text")

@@ -177,6 +177,7 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "numba", "rich", "sklearn"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kill", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_model_and_can_be_run_again(cli, text, tmp_path, kill):
     command = [*MOTVEC, "train", text, "-o", tmp_path / "m", "--dim", "24", "--epochs", "50000"]
@@ -191,6 +192,7 @@ def test_an_interrupted_run_leaves_no_model_and_can_be_run_again(cli, text, tmp_
     assert cli("train", text, "-o", tmp_path / "m", *SMALL, "--json").json["dim"] == 24
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar_with_rate_and_time_left(text, tmp_path):
     screen, terminal = pty.openpty()
     command = [*MOTVEC, "train", text, "-o", tmp_path, *SMALL, "--json"]
