@@ -38,4 +38,3 @@ with TemporaryDirectory() as folder:
 
 command = subprocess.run([sys.executable, "-m", "motvec"], capture_output=True, text=True)
 assert "without --no-deps" in command.stderr, command.stderr
-print("motvec loads, queries and embeds with NumPy alone.")
