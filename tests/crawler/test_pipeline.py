@@ -68,7 +68,8 @@ def origins(monkeypatch):
     sites, get = {}, Fetcher.get
 
     async def forwarded(self, url, *arguments, **keywords):
-        origin = urls.origin_of(url)
+        if "127.0.0.1" in (origin := urls.origin_of(url)):
+            return await get(self, url, *arguments, **keywords)
         turns = sites.get(origin, [None])
         if (site := turns.pop(0) if len(turns) > 1 else turns[0]) is None:
             raise FetchError(f"cannot connect to {origin}")

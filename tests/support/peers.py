@@ -9,7 +9,9 @@ from functools import cache
 import pytest
 
 _SERVER = """
-import contextlib, faulthandler, io, json, sys
+import contextlib, faulthandler, io, json, os, sys
+answers = open(os.dup(1), "w")
+os.dup2(2, 1)  # what a script's own commands print
 for line in sys.stdin:
     script, *arguments = json.loads(line)
     sys.argv = ["-c", *arguments]
@@ -17,7 +19,7 @@ for line in sys.stdin:
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(script, {"json": json, "sys": sys})
     faulthandler.cancel_dump_traceback_later()
-    print(printed.getvalue().splitlines()[-1], flush=True)
+    print(printed.getvalue().splitlines()[-1], file=answers, flush=True)
 """
 
 

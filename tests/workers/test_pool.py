@@ -46,7 +46,7 @@ def test_a_worker_that_dies_is_explained():
 def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path):
     script = tmp_path / "script.py"
     script.write_bytes(
-        b"import os\nfrom motvec.workers import processes\n"
+        b"import os\nfrom motvec.workers.pool import process_pool\n"
         b"with process_pool(2) as pool:\n"
         b"    print(*pool.map(abs, [-1, -2]), flush=True)\n"
         b"    os._exit(0)\n"

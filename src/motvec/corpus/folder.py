@@ -1,4 +1,4 @@
-"""`Corpus`: a finished corpus folder, as docs/formats.md describes it."""
+"""`Corpus`: a finished corpus folder, as docs/reference/formats.md describes it."""
 
 from collections.abc import Iterator
 from copy import deepcopy

@@ -1,4 +1,4 @@
-"""`Crawl`: a crawl's folder, as docs/formats.md describes it."""
+"""`Crawl`: a crawl's folder, as docs/reference/formats.md describes it."""
 
 from copy import deepcopy
 from pathlib import Path

@@ -12,7 +12,7 @@ MAX_LENGTH = 2048
 MAX_SEGMENTS = 20
 MAX_REPEATS = 3  # of one name in a path: wrong relative links give /a/b/a/b/a/b/...
 
-_HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*|[\da-f:.]+", re.ASCII)
+_HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*|[\da-f]*:[\da-f:.]+", re.ASCII)
 _RAW_BYTE = re.compile("[\udc80-\udcff]")  # of a header that is not UTF-8
 # By RFC 3986, %2F is not /. yarl would decode such escapes, so they go through it escaped twice.
 _RESERVED = re.compile(r"%(2[13-9A-CF]|3[ABDF]|40|5[BD])", re.IGNORECASE)

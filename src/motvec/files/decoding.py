@@ -21,7 +21,11 @@ _ENCODINGS = (
 
 
 def detect_encoding(sample: bytes) -> str:
-    import chardet  # slow to import, and ASCII does without it
+    text = sample.decode(errors="replace")
+    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if non_ascii and 2 * text.count(REPLACEMENT) <= non_ascii:
+        return "utf-8"  # which chardet would rule out for one stray byte, garbling all the rest
+    import chardet  # UTF-8 is read with NumPy alone installed
 
     found = chardet.detect(
         sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False

@@ -50,11 +50,11 @@ class Table:
         if head and _EXCEL_HINT.fullmatch(head[0]):
             head[0] = ""
         self._lines = chain(head, self._lines)
-        self.delimiter = _sniff_delimiter(head, delimiters, quoting)
-        self._quoting = quoting
+        self._quote = '"' if quoting else None
+        self.delimiter = _sniff_delimiter(head, delimiters, self._quote)
         self._read_sample(is_header)
         if self.delimiter == "\t" and any(row.is_broken for row in self.sample):
-            self._quoting = False  # spreadsheets quote tab-separated fields, and scripts do not
+            self._quote = None  # spreadsheets quote tab-separated fields, and scripts do not
             self._read_sample(is_header)
         elif self.delimiter and self._is_one_column(self.delimiter):
             self.delimiter = None
@@ -89,7 +89,7 @@ class Table:
         return delimiter == "," and len(counts) > 1
 
     def _rows(self, lines: Iterator[str]) -> Iterator[Row]:
-        rows = _split_rows(lines, self.delimiter or _NO_DELIMITER, self._quoting)
+        rows = _split_rows(lines, self.delimiter or _NO_DELIMITER, self._quote)
         return (row for row in rows if row.fields)
 
     def _without_margin(self, row: Row) -> Row:
@@ -108,22 +108,21 @@ def _take_sample(items: Iterator[_Item], length: Callable[[_Item], int]) -> list
     return sample
 
 
-def _sniff_delimiter(lines: list[str], candidates: str, quoting: bool) -> str | None:
+def _sniff_delimiter(lines: list[str], candidates: str, quote: str | None) -> str | None:
     """Of those that are in most rows, the one that gives the most rows of one same width."""
     lines = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith(("# ", ":"))] or lines  # not comments
     best, best_share = None, 0.0
     for delimiter in candidates:
         texts = [_DECIMAL_COMMA.sub("", line) for line in lines] if delimiter == "," else lines
-        mode = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
-        widths = Counter(map(len, csv.reader(texts, delimiter=delimiter, quoting=mode)))
+        widths = Counter(map(len, csv.reader(texts, delimiter=delimiter, quotechar=quote)))
         rows, unsplit = widths.total(), widths.pop(1, 0)
         if widths and 2 * unsplit <= rows and (share := max(widths.values()) / rows) > best_share:
             best, best_share = delimiter, share
     return best
 
 
-def _split_rows(lines: Iterator[str], delimiter: str, quoting: bool) -> Iterator[Row]:
+def _split_rows(lines: Iterator[str], delimiter: str, quote: str | None) -> Iterator[Row]:
     """A quote that is never closed, or not within the size limit, breaks only its own line."""
     held: list[str] = []  # the lines of the current row
     again = deque[str]()  # those that a broken row had swallowed, read again one by one
@@ -137,10 +136,10 @@ def _split_rows(lines: Iterator[str], delimiter: str, quoting: bool) -> Iterator
             yield line + "\n"
             size = size + len(line) + 1 if held else 0
 
-    number, mode = 1, csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    number = 1
     while True:
         rows = csv.reader(
-            feed(), delimiter=delimiter, quoting=mode, skipinitialspace=True, strict=True
+            feed(), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
         )
         try:
             for fields in rows:

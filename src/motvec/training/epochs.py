@@ -18,7 +18,7 @@ from motvec.workers.pool import Pool, thread_pool
 
 _MIN_JOBS = 32  # in an epoch, so that a small text keeps every thread busy
 _FINAL_RATE_RATIO = 0.004  # gensim's learning rate falls from 0.025 to 0.0001
-_DECAY_POWER = 1.5  # gives the mean rate that gensim really uses: see docs/methods.md
+_DECAY_POWER = 1.5  # gives the mean rate that gensim really uses: see docs/method/trainers.md
 _DIVERGED_LOSS_RATIO = 3  # to the loss of untrained vectors
 _CHECKPOINT_LOSS_RATIO = 1.01  # a run above this is about to diverge, and gets no checkpoint
 _MIN_PREDICTIONS = 1_000_000  # over which the loss is averaged

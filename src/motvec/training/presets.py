@@ -1,6 +1,6 @@
 """Options to settings: the user's options override the preset, which overrides the defaults.
 
-docs/figures.md gives the text on which the presets were tuned.
+docs/method/figures.md gives the text on which the presets were tuned.
 """
 
 import logging

@@ -1,6 +1,6 @@
 """Post-processing: merge the input and output layers by PCA, then mix in character n-gram means.
 
-The constants were tuned by experiment: see docs/figures.md.
+The constants were tuned by experiment: see docs/method/figures.md.
 """
 
 from typing import Any

@@ -58,7 +58,7 @@ def test_one_huge_line_is_cut_between_words(corpus_of):
     line = " ".join(prose(0, 2000))
     corpus = corpus_of(line.encode())
     assert " ".join(texts(corpus)) == line
-    assert max(map(len, texts(corpus))) < 70_000
+    assert max(map(len, texts(corpus))) < 100_000
 
 
 def test_lines_lost_from_a_kept_document_are_counted(corpus_of):

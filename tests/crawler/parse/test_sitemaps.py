@@ -12,7 +12,7 @@ A, B = "https://un.fr/a?x=1&amp;y=2", "https://un.fr/b"
         f"<sm:urlset><sm:loc>{A}</sm:loc><image:loc>/i</image:loc><sm:loc>{B}</sm:loc>",
         f'<rss><atom:link href="/rss"/><item><link>{A}</link></item><link><![CDATA[{B}]]></link>',
         f"<rdf:RDF><item><link>{A}</link></item><item><link>{B}</link></item></rdf:RDF>",
-        f"""<feed><link href="/f" rel="self"/><link href="{A}"/><link rel='alternate' href='{B}'/>""",
+        f"""<feed><link href="/" rel=self/><link href="{A}"/><link rel='alternate' href='{B}'/>""",
     ],
 )
 def test_sitemaps_and_feeds_give_their_pages(sitemap):

@@ -59,7 +59,7 @@ def test_vectors_that_lack_the_telling_words_score_as_chance(made, caplog, monke
 
 
 def test_pairs_are_learnt_from_random_vectors_too(made, monkeypatch):
-    flue_made.shrink_presets(monkeypatch, epochs=8, input_dropout=0, word_dropout=0)
+    flue_made.shrink_presets(monkeypatch, epochs=12, input_dropout=0, word_dropout=0)
     scores = flue("xnli", made, "random")
     [row] = scores["results"]
     assert (scores["finetune"], row["coverage"], row["baseline"]["accuracy"]) == (True, 1, 1 / 3)

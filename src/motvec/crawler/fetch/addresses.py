@@ -43,7 +43,7 @@ async def resolves_to_private(host: str) -> bool:
         found = await asyncio.get_running_loop().getaddrinfo(_without_port(host), None)
     except (OSError, UnicodeError):
         return is_private_host(host)
-    return not all(is_public(address[0]) for *_, address in found)
+    return not all(is_public(str(address[0])) for *_, address in found)
 
 
 def _without_port(host: str) -> str:

@@ -29,7 +29,7 @@ def read_questions(path: Path) -> Questions:
     questions: list[Question] = []
     sections, section = [], "all"
     for line, fields, *_ in read_word_rows(path, 4):
-        row = " ".join(fields)
+        row = " ".join(filter(None, fields))
         if _is_comment(fields) or (not questions and _HEADER.fullmatch(row)):
             continue
         if row.startswith(":"):

@@ -1,4 +1,4 @@
-"""Learn which words of a French text make noun phrases and names. See docs/text.md."""
+"""Learn which words of a French text make noun phrases and names. See docs/method/trainers.md."""
 
 import re
 from collections.abc import Iterable, Iterator
