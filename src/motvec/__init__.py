@@ -7,57 +7,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from motvec import extras
-from motvec.errors import FileError, MotvecError, UnknownWordError
-from motvec.version import __version__
+from motvec.errors import FileError as FileError
+from motvec.errors import MotvecError as MotvecError
+from motvec.errors import UnknownWordError as UnknownWordError
+from motvec.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from motvec.corpus.folder import Corpus
-    from motvec.corpus.pipeline import build_corpus
-    from motvec.corpus.records import Document
-    from motvec.crawler.folder import Crawl
-    from motvec.crawler.pipeline import crawl
-    from motvec.evaluation.flue.pipeline import flue
-    from motvec.evaluation.pipeline import evaluate
-    from motvec.text.tokenizer import tokenize
-    from motvec.training.adapt.pipeline import adapt
-    from motvec.training.pipeline import train
-    from motvec.vectors.loading import load
-    from motvec.vectors.maps import Map
-    from motvec.vectors.queries import Neighbour, Vectors
-    from motvec.web.server import serve
-    from motvec.workflows.benchmark.pipeline import benchmark
-    from motvec.workflows.build import Build, build
-    from motvec.workflows.download import download
-    from motvec.workflows.pack import pack
-    from motvec.workflows.shrink import shrink
-
-__all__ = [
-    "Build",
-    "Corpus",
-    "Crawl",
-    "Document",
-    "FileError",
-    "Map",
-    "MotvecError",
-    "Neighbour",
-    "UnknownWordError",
-    "Vectors",
-    "__version__",
-    "adapt",
-    "benchmark",
-    "build",
-    "build_corpus",
-    "crawl",
-    "download",
-    "evaluate",
-    "flue",
-    "load",
-    "pack",
-    "serve",
-    "shrink",
-    "tokenize",
-    "train",
-]
+    from motvec.corpus.folder import Corpus as Corpus
+    from motvec.corpus.pipeline import build_corpus as build_corpus
+    from motvec.corpus.records import Document as Document
+    from motvec.crawler.folder import Crawl as Crawl
+    from motvec.crawler.pipeline import crawl as crawl
+    from motvec.evaluation.flue.pipeline import flue as flue
+    from motvec.evaluation.pipeline import evaluate as evaluate
+    from motvec.text.tokenizer import tokenize as tokenize
+    from motvec.training.adapt.pipeline import adapt as adapt
+    from motvec.training.pipeline import train as train
+    from motvec.vectors.loading import load as load
+    from motvec.vectors.maps import Map as Map
+    from motvec.vectors.queries import Neighbour as Neighbour
+    from motvec.vectors.queries import Vectors as Vectors
+    from motvec.web.server import serve as serve
+    from motvec.workflows.benchmark.pipeline import benchmark as benchmark
+    from motvec.workflows.build import Build as Build
+    from motvec.workflows.build import build as build
+    from motvec.workflows.download import download as download
+    from motvec.workflows.pack import pack as pack
+    from motvec.workflows.shrink import shrink as shrink
 
 _HOMES = {
     "Build": "workflows.build",
@@ -84,6 +60,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+    __all__ = ["FileError", "MotvecError", "UnknownWordError", "__version__", *_HOMES]
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
@@ -91,6 +68,5 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
         with extras.dependencies(f"motvec.{name}"):
             return getattr(import_module(f"motvec.{_HOMES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -10,7 +10,7 @@ import topics
 from motvec import tokenize
 from motvec.evaluation.classifier.features import StandardScaler, Tfidf, count_words
 from motvec.evaluation.classifier.logistic import fit_cv, fit_path, stratified_folds
-from motvec.evaluation.classifier.sparse import SparseMatrix
+from motvec.vectors.sparse import SparseMatrix
 
 pytestmark = pytest.mark.slow  # importing scikit-learn
 

@@ -4,36 +4,20 @@ import atexit
 import gc
 import io
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from motvec.cli.commands import (
-    adapt,
-    analogy,
-    benchmark,
-    build,
-    convert,
-    corpus,
-    crawl,
-    download,
-    evaluate,
-    export,
-    flue,
-    info,
-    map,
-    pack,
-    serve,
-    shrink,
-    similar,
-    similarity,
-    train,
-)
 from motvec.cli.flags.groups import expand_groups
 from motvec.cli.status import reporting, tell
 from motvec.errors import MotvecError
 from motvec.version import __version__
 
+_COMMANDS = """
+    build crawl corpus export train adapt evaluate flue benchmark serve
+    similar analogy similarity map info convert shrink pack download
+"""  # in the help's order; each is a module of `commands`
 _INTERRUPTED = 130  # the status after Ctrl-C
 _RESUMING = {"adapt", "benchmark", "build", "corpus", "crawl", "download", "flue", "train"}
 
@@ -44,27 +28,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    build.build,
-    crawl.crawl,
-    corpus.corpus,
-    export.export,
-    train.train,
-    adapt.adapt,
-    evaluate.evaluate,
-    flue.flue,
-    benchmark.benchmark,
-    serve.serve,
-    similar.similar,
-    analogy.analogy,
-    similarity.similarity,
-    map.map,
-    info.info,
-    convert.convert,
-    shrink.shrink,
-    pack.pack,
-    download.download,
-):
+for name in _COMMANDS.split():
+    command = getattr(import_module(f"motvec.cli.commands.{name}"), name)
     summary = str(command.__doc__).partition("\n")[0]  # Typer would cut a long one
     app.command(short_help=summary)(expand_groups(command))
 

@@ -27,12 +27,8 @@ class Scheduler:
     def __init__(
         self, frontier: Frontier, store: Store, settings: CrawlSettings, resumed_at: float
     ) -> None:
-        self._frontier, self._store, self._settings, self._resumed_at = (
-            frontier,
-            store,
-            settings,
-            resumed_at,
-        )
+        self._frontier, self._store = frontier, store
+        self._settings, self._resumed_at = settings, resumed_at
         self._turns: dict[str, asyncio.Task[None]] = {}
         self._must_stop = threading.Event()
 

@@ -10,10 +10,10 @@ from motvec import progress
 from motvec.errors import MotvecError
 from motvec.evaluation.classifier.features import StandardScaler, Tfidf, count_words
 from motvec.evaluation.classifier.logistic import fit_cv, stratified_folds
-from motvec.evaluation.classifier.sparse import Indices
 from motvec.evaluation.data.labelled import MIN_PER_CLASS, Task
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.queries import Vectors
+from motvec.vectors.sparse import Indices
 
 _FOLDS = MIN_PER_CLASS
 _C_GRIDS = {Tfidf: (1, 10, 100), StandardScaler: (0.001, 0.01, 0.1, 1)}

@@ -1,6 +1,6 @@
 """`evaluate`: one model, or several side by side."""
 
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation.analogies import answer_questions, score_answers
@@ -11,54 +11,48 @@ from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.defaults import RESTRICT
 from motvec.evaluation.pairs import score_pairs
 from motvec.files.paths import AnyPath, Paths, one_or_several, user_path
+from motvec.options import require_known
 from motvec.vectors.loading import Models, as_vectors, named_models
 from motvec.vectors.queries import Vectors
 
 
-def evaluate(
-    models: Models,
-    *,
-    analogy: AnyPath | None = None,
-    pairs: Paths | None = None,
-    classify: AnyPath | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    restrict: int = RESTRICT,
-) -> dict[str, Any]:
+class EvaluationOptions(TypedDict, total=False):
+    """The keywords of `evaluate`, `shrink` and `build`."""
+
+    analogy: AnyPath | None
+    pairs: Paths | None
+    classify: AnyPath | None
+    text_column: str | None
+    label_column: str | None
+    restrict: int
+
+
+def evaluate(models: Models, **options: Unpack[EvaluationOptions]) -> dict[str, Any]:
     """Score models; the result is what `motvec evaluate --json` prints.
 
     Without `analogy`, the questions are the built-in probes. A mapping gives the models names.
     """
-    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
+    suite = EvaluationSuite(options)
     return suite.score([(name, as_vectors(model)) for name, model in named_models(models)])
 
 
 class EvaluationSuite:
     """The data, read ahead of the models, so that a bad file is refused before any long work."""
 
-    def __init__(
-        self,
-        analogy: AnyPath | None = None,
-        pairs: Paths | None = None,
-        classify: AnyPath | None = None,
-        text_column: str | None = None,
-        label_column: str | None = None,
-        restrict: int = RESTRICT,
-    ) -> None:
-        require_whole("restrict", restrict, 1)
+    def __init__(self, options: EvaluationOptions) -> None:
+        require_known(options, EvaluationOptions)
+        require_whole("restrict", restrict := options.get("restrict", RESTRICT), 1)
         self._restrict = int(restrict)
-        self._questions = (
-            probe_questions() if analogy is None else read_questions(user_path(analogy))
-        )
-        self._pairs = [read_pairs(user_path(file)) for file in one_or_several(pairs)]
-        self._tasks = []
-        if classify is not None:
-            self._tasks = read_tasks(user_path(classify), text_column, label_column)
-        elif text_column or label_column:
+        analogy, classify = options.get("analogy"), options.get("classify")
+        columns = options.get("text_column"), options.get("label_column")
+        if classify is None and any(columns):
             raise MotvecError(
                 "--text-column and --label-column name columns of the --classify file. "
                 "The column of a source is named by --text-field."
             )
+        self._questions = read_questions(user_path(analogy)) if analogy else probe_questions()
+        self._pairs = [read_pairs(user_path(file)) for file in one_or_several(options.get("pairs"))]
+        self._tasks = [] if classify is None else read_tasks(user_path(classify), *columns)
 
     def score(self, named: list[tuple[str, Vectors]]) -> dict[str, Any]:
         models = [model for _, model in named]

@@ -1,4 +1,4 @@
-"""Know a page's furniture (menus, forms, comments, advertising) by what its markup calls it."""
+"""Know a page's boilerplate (menus, forms, comments, advertising) by what its markup calls it."""
 
 # ruff: noqa: SIM905 (lists of words read best as text)
 
@@ -76,7 +76,7 @@ _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 
 
 def kind_of(tag: str, attributes: Attributes) -> Kind | None:
-    """What furniture a block is, by its tag, its role, and the words in its class and id."""
+    """What boilerplate a block is, by its tag, its role, and the words in its class and id."""
     if tag in _TAGS or not attributes:
         return _TAGS.get(tag)
     if kind := _ROLES.get(attributes.get("role")):
@@ -99,9 +99,7 @@ def is_unseen(attributes: Attributes) -> bool:
 
 def _telling_words(attributes: Attributes) -> frozenset[str] | None:
     classes = attributes.get("class")
-    if (
-        classes == "caption"
-    ):  # manuals explain their figures under this name; the press compounds it
+    if classes == "caption":  # manuals explain their figures so; the press compounds the name
         return None
     if classes and not _KNOWN.isdisjoint(_WORD.findall(classes)):
         return _KNOWN.intersection(_WORD.findall(_STATE.sub("", classes)))

@@ -1,4 +1,4 @@
-"""The default extractor: leave the furniture unread, then choose among the lines that remain."""
+"""The default extractor: leave the boilerplate unread, then choose among the lines that remain."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

@@ -57,19 +57,19 @@ class Layout(NamedTuple):
     body: Block
 
 
-# Says whether an element that looks like furniture is to be read as text all the same.
-Pardon = Callable[[LexborNode, Kind], bool]
+# Says whether an element that looks like boilerplate is to be read as text all the same.
+KeepPredicate = Callable[[LexborNode, Kind], bool]
 _Leave = Callable[[], None]
 
 
-def lay_out(body: LexborNode, pardon: Pardon) -> Layout:
-    """Furniture is left unread, but for asides: only their neighbours tell what they are."""
-    return _Reader(pardon).read(body)
+def lay_out(body: LexborNode, keeps: KeepPredicate) -> Layout:
+    """Boilerplate is left unread, but for asides: only their neighbours tell what they are."""
+    return _Reader(keeps).read(body)
 
 
 class _Reader:
-    def __init__(self, pardon: Pardon) -> None:
-        self.pardon = pardon
+    def __init__(self, keeps: KeepPredicate) -> None:
+        self.keeps = keeps
         self.lines: list[Line] = []
         self.blocks = [Block("body", None, False, [], 0)]  # those that are open
         self.pieces: list[str] = []  # of the line being read
@@ -139,7 +139,7 @@ class _Reader:
     def _enter_inline(self, node: LexborNode, tag: str) -> _Leave | None:
         attributes = node.attributes
         is_hidden = tag == "noscript" or (attributes and is_unseen(attributes))
-        if is_hidden and not self.pardon(node, "widget"):
+        if is_hidden and not self.keeps(node, "widget"):
             self._gap()
             return None
         target = attributes.get("href") if tag == "a" else None
@@ -154,7 +154,7 @@ class _Reader:
     def _enter_block(self, node: LexborNode, tag: str) -> _Leave | None:
         attributes = node.attributes
         kind = kind_of(tag, attributes)
-        if kind and self.pardon(node, kind):
+        if kind and self.keeps(node, kind):
             kind = None
         if kind and kind != "aside":
             return None

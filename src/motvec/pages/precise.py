@@ -32,7 +32,7 @@ def revise(choice: Choice, body: LexborNode, html: str) -> list[str]:
     theirs = _found(lay_out(body, lambda _, kind: kind != "frame"), opinion)
     text, lines = "".join(opinion), choice.layout.lines
     agreed = [number for number in choice.numbers if _is_in(text, _letters(lines[number].text))]
-    if not agreed and theirs.size() > max(ARTICLE, 2 * choice.size()):  # ours was furniture
+    if not agreed and theirs.size() > max(ARTICLE, 2 * choice.size()):  # ours was boilerplate
         return theirs.texts()
     return _merged(_up_to_the_end(choice, agreed).texts(), theirs.texts())
 

@@ -32,7 +32,7 @@ def decode(body: bytes, charset: str | None = None) -> str:
 
 
 def main_text(html: str, extractor: Extractor = EXTRACTOR) -> str | None:
-    """The page without its furniture, a block a line; None if its markup is beyond the limits."""
+    """The page without its boilerplate, a block a line; None if its markup is beyond the limits."""
     if (root := parse(html)) is None:
         return None
     if (body := root.parser.body) is None:  # a frameset

@@ -11,9 +11,10 @@ from motvec.text.spelling import APOSTROPHES, normalize
 
 VERSION = 1
 MAX_LETTERS = 50  # the longest name of a French commune has 45
+EMAIL_PATTERN = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
 
 _URL = re.compile(r"(?<![^\W_])(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_EMAIL = re.compile(EMAIL_PATTERN)
 _THOUSANDS = re.compile(r"[\xa0\u202f\u2009](?<=\d.)(?<!\d{4}.)(?=\d{3}(?!\d))")
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*"
 _END = r"(?![^\W_ʼ]|[\u0300-\u036f])"  # of a word not yet normalised; Unicode calls ʼ a letter

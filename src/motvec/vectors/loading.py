@@ -19,7 +19,7 @@ Models = Model | Iterable[Model] | Mapping[str, Model]
 
 def load(path: AnyPath) -> Vectors:
     """Open a model folder, a pack or a downloaded model by its name, or read a vector file."""
-    return from_contents(_read(locate(path), None))
+    return from_contents(_read(locate(path)))
 
 
 def as_vectors(model: Model) -> Vectors:
@@ -43,14 +43,6 @@ def named_models(
     return named
 
 
-def load_rows(path: AnyPath, wanted_words: Iterable[str]) -> Vectors:
-    """Like `load`, but from another tool's file keep only the rows that these words may match.
-
-    The n-grams are all kept, so these words get the same vectors as with `load`.
-    """
-    return from_contents(_read(locate(path), wanted_words))
-
-
 def locate(model: AnyPath) -> Path:
     """The model's file or folder. A local path wins over a download of the same name."""
     if (path := user_path(model)).exists():
@@ -62,7 +54,7 @@ def locate(model: AnyPath) -> Path:
     raise FileError(name, advice_on(name) or "no such model folder or vector file.")
 
 
-def _read(path: Path, wanted: Iterable[str] | None) -> Contents:
+def _read(path: Path) -> Contents:
     if path.is_dir():
         return folder.read(path)
     from motvec.vectors.storage import packs  # imported late, for a fast start on a folder
@@ -72,4 +64,4 @@ def _read(path: Path, wanted: Iterable[str] | None) -> Contents:
     from motvec.vectors.formats import reading
 
     with extras.dependencies(f"Decompressing {path.name}"):
-        return reading.read(path, wanted)
+        return reading.read(path)

@@ -1,12 +1,17 @@
 """A model's phrases, found from their words however the model joins them."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from motvec.text.phrases import phrases_in, spell_phrase
 from motvec.text.spelling import normalize
 from motvec.text.tokenizer import Tokenizer
+from motvec.text.trie import Matches, PhraseTrie
+
+NO_SYMBOL = 0  # of a word that is in no phrase
 
 # Tools write permis_d'aménager, permis_d'_aménager or permis_d_aménager.
 _JOINT = re.compile(r"(?:[_']|[^\S\n])+")
@@ -26,26 +31,34 @@ class Phrases:
         key = " ".join(_keys(words))
         return self._in_text.get(key, self._in_any_case.get(key.lower()))
 
-    @property
-    def can_join(self) -> bool:
-        return bool(self._in_text)
+    def symbols(self, word: str) -> tuple[int, int]:
+        """What `find_all` knows a word by: in its own case, and in lower case."""
+        if not self._in_text:
+            return NO_SYMBOL, NO_SYMBOL
+        [key], symbols = _keys([word]), self._matcher[0]
+        return symbols.get(key, NO_SYMBOL), symbols.get(key.lower(), NO_SYMBOL)
 
-    def join(self, words: list[str]) -> Iterator[int | str]:
-        """The words of a line, with a row in place of each phrase: the longest, from the left.
+    def find_all(self, cased: NDArray[np.int32], lower: NDArray[np.int32]) -> Matches:
+        """The phrases of a text of symbols, by their rows: the longest, from the left.
 
         A phrase with capitals needs them, so that "le monde" is not taken for `Le_Monde`.
         """
-        keys = _keys(words)
-        start = 0
-        while start < len(words):
-            found: int | str = words[start]
-            key, stop, after = keys[start], start + 1, start + 1
-            while stop < len(words) and key.lower() in self._beginnings:
-                key, stop = f"{key} {keys[stop]}", stop + 1
-                if (row := self._in_text.get(key, self._in_text.get(key.lower()))) is not None:
-                    found, after = row, stop
-            yield found
-            start = after
+        _, trie, rows = self._matcher
+        both = zip(trie.find_all(cased), trie.find_all(lower), strict=True)
+        found = Matches(*map(np.concatenate, both)).leftmost_longest()
+        return found._replace(phrases=rows[found.phrases])
+
+    @cached_property
+    def _matcher(self) -> tuple[dict[str, int], PhraseTrie, NDArray[np.intp]]:
+        rows = {tuple(key.split(" ")): row for key, row in self._in_text.items()}
+        for phrase in (phrase for phrase in phrases_in(self._rows) if "'" in phrase):
+            spaced = phrase.replace("_", " ")  # aujourd'hui is one word, as l'eau is to some tools
+            for words in (_KEEPING_CASE(spaced), spaced.split()):
+                rows.setdefault(tuple(_keys(words)), self._rows[phrase])
+        rows = {keys: row for keys, row in rows.items() if len(keys) > 1}
+        symbols = {"": NO_SYMBOL}
+        coded = [[symbols.setdefault(key, len(symbols)) for key in keys] for keys in rows]
+        return symbols, PhraseTrie(coded, len(symbols)), np.fromiter(rows.values(), np.intp)
 
     @cached_property
     def _in_text(self) -> dict[str, int]:
@@ -56,14 +69,6 @@ class Phrases:
     def _in_any_case(self) -> dict[str, int]:
         keys = map(str.lower, reversed(_keys(list(self._rows))))
         return dict(zip(keys, reversed(self._rows.values()), strict=True))
-
-    @cached_property
-    def _beginnings(self) -> set[str]:
-        beginnings = set()
-        for key in map(str.lower, self._in_text):
-            while key := key.rpartition(" ")[0]:
-                beginnings.add(key)
-        return beginnings
 
 
 def _keys(words: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Matrices kept as float16 or int8, dequantised to float32 a few rows at a time."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,9 @@ class QuantizedMatrix:
         if self.scales is not None:
             rows *= self.scales[index][..., None]
         return rows
+
+    def take(self, rows: Any, axis: Literal[0]) -> NDArray[np.float32]:
+        return self[rows]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self[:], dtype)

@@ -137,9 +137,8 @@ class Vectors:
     def coverage(self, texts: str | Iterable[str]) -> float:
         """The share of the texts' words that are in the vocabulary; n-grams do not count."""
         known = total = 0
-        for text in [texts] if isinstance(texts, str) else texts:
-            tokens = self._sentences.tokenize(text)
-            known += tokens.words - len(tokens.unseen)
+        for _, tokens in self._sentences.batches([texts] if isinstance(texts, str) else texts):
+            known += tokens.words - int((tokens.rows < 0).sum())
             total += tokens.words
         return known / total if total else 0.0
 
@@ -167,8 +166,8 @@ class Vectors:
         """The vector of a phrase from its words, or of a word from its n-grams."""
         ngrams = self._contents.ngrams
         if is_phrase(query):
-            rows, unseen, _ = self._sentences.tokenize(query)
-            if not rows or (unseen and not ngrams):
+            rows = self._rows_of(query)
+            if not rows or (self.coverage(query) < 1 and not ngrams):
                 return None
             vector: Floats = self.embed(query) * self._contents.norms[rows].mean()
             return vector
@@ -197,7 +196,8 @@ class Vectors:
     def _rows_of(self, query: str) -> list[int]:
         if (row := self._lookup.find(query)) is not None:
             return [row]
-        return self._sentences.tokenize(query).rows if is_phrase(query) else []
+        _, tokens = next(self._sentences.batches([query] if is_phrase(query) else []))
+        return [row for row in tokens.rows.tolist() if row >= 0]
 
     @cached_property
     def _words(self) -> tuple[str, ...]:

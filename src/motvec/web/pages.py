@@ -11,7 +11,7 @@ from motvec.vectors import defaults as sizes
 from motvec.vectors.defaults import TOP
 from motvec.vectors.maps import labels
 from motvec.vectors.maps.markers import marker
-from motvec.vectors.maps.scene import HALO_RADIUS
+from motvec.vectors.maps.svg import HALO_RADIUS
 from motvec.web import defaults, params
 from motvec.web.comparison import compare
 from motvec.web.jobs import queue

@@ -14,8 +14,7 @@ from motvec.crawler.pipeline import crawl_from
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
 from motvec.errors import MotvecError
-from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pipeline import EvaluationSuite
+from motvec.evaluation.pipeline import EvaluationOptions, EvaluationSuite
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
@@ -35,7 +34,7 @@ REPORT = "report.html"
 log = logging.getLogger(__name__)
 
 
-class BuildOptions(CrawlOptions, CorpusOptions, TrainingOptions, total=False):
+class BuildOptions(CrawlOptions, CorpusOptions, TrainingOptions, EvaluationOptions, total=False):
     """The settings of all the stages."""
 
 
@@ -61,12 +60,6 @@ def build(
     threads: int | None = None,
     memory: float | None = None,
     checkpoint_every: float | None = None,
-    analogy: AnyPath | None = None,
-    pairs: Paths | None = None,
-    classify: AnyPath | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    restrict: int = RESTRICT,
     overwrite: bool = False,
     **options: Unpack[BuildOptions],
 ) -> Build:
@@ -85,7 +78,7 @@ def build(
         log.warning("No source is a URL, so --%s changes nothing.", unused[0].replace("_", "-"))
     executor = Executor(workers, scheduler)
     resources = Resources.of(threads, memory, checkpoint_every)
-    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
+    suite = EvaluationSuite(of_group(options, EvaluationOptions))
     folder = user_path(output)
     model = folder / "model"
     spec = training_spec(training) if base is None else adaptation_spec(base, training, model)

@@ -1,12 +1,11 @@
 """`shrink`: a smaller model, with its size and scores beside the original's."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from motvec.errors import FileError
-from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pipeline import EvaluationSuite
-from motvec.files.paths import AnyPath, Paths, user_path
+from motvec.evaluation.pipeline import EvaluationOptions, EvaluationSuite
+from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.loading import Model, as_vectors, load, locate
 from motvec.vectors.queries import Vectors, contents_of, from_contents
@@ -25,12 +24,7 @@ def shrink(
     dtype: Dtype | None = None,
     ngram_rows: int | None = None,
     overwrite: bool = False,
-    analogy: AnyPath | None = None,
-    pairs: Paths | None = None,
-    classify: AnyPath | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    restrict: int = RESTRICT,
+    **options: Unpack[EvaluationOptions],
 ) -> dict[str, Any]:
     """Save a smaller model, and return what `motvec shrink --json` prints.
 
@@ -39,7 +33,7 @@ def shrink(
     """
     target = ShrinkSettings(words=words, dim=dim, dtype=dtype, ngram_rows=ngram_rows)
     target = ShrinkSettings(dtype="int8") if target == ShrinkSettings() else target
-    suite = EvaluationSuite(analogy, pairs, classify, text_column, label_column, restrict)
+    suite = EvaluationSuite(options)
     before, path = as_vectors(model), user_path(output)
     size = _bytes_in_memory(before) if isinstance(model, Vectors) else _bytes_on_disk(locate(model))
     smaller = shrink_contents(contents_of(before), target)
@@ -50,10 +44,11 @@ def shrink(
     else:
         pack(from_contents(smaller), path, overwrite=True)
     after = load(path)
-    first, second = suite.score([("before", before), ("after", after)])["models"]
+    scores = suite.score([("before", before), ("after", after)])
+    first, second = scores["models"]
     return {
         "path": str(path),
-        "restrict": restrict,
+        "restrict": scores["restrict"],
         "before": _sizes(before, size) | first,
         "after": _sizes(after, _bytes_on_disk(path)) | second,
     }

@@ -20,8 +20,8 @@ def test_files_agree_with_a_dictionary_in_memory(groups, partitions):
     with TemporaryDirectory() as folder:
         shuffle = Shuffle(Path(folder), len(groups), partitions)
         for group, keys in enumerate(groups):
-            shuffle.offer(group, np.array(keys, np.uint64), places_in(group, np.arange(len(keys))))
+            shuffle.emit(group, np.array(keys, np.uint64), places_in(group, np.arange(len(keys))))
         for partition in reversed(range(partitions)):
-            shuffle.settle(partition)
+            shuffle.reduce(partition)
         found = [shuffle.earliest(group).tolist() for group in range(len(groups))]
     assert [list(map(group_and_number, places)) for places in found] == expected

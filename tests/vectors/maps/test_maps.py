@@ -13,7 +13,8 @@ from sklearn.manifold import trustworthiness
 
 import clustered
 import motvec
-from motvec.vectors.maps import labels, markers, png, scene
+from motvec.vectors.maps import labels, markers, svg
+from motvec.vectors.maps.word_map import PNG_SCALE, render
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -103,30 +104,22 @@ def test_the_png_has_each_mark_and_label_at_its_point(tmp_path):
     drawn = clustered.vectors().map("chat", 41, 5)
     drawn.save(tmp_path / "carte.png")
     with Image.open(tmp_path / "carte.png") as image:
-        pixels = np.array(image).astype(int)
+        pixels = np.array(image.convert("RGB")).astype(int)
     for point in drawn.points:
-        x, y = png.SCALE * (point.x + scene.MARGIN), png.SCALE * (point.y + scene.TITLE_HEIGHT)
+        x, y = PNG_SCALE * (point.x + svg.MARGIN), PNG_SCALE * (point.y + svg.TITLE_HEIGHT)
         assert tuple(pixels[y, x]) == ImageColor.getrgb(markers.marker(point.cluster).colour)
         assert pixels[y - 10 : y + 10, x + 16 : x + 40].sum(axis=2).min() < 200
 
 
-def ink(text, bold=False):
-    """The dark pixels of a text, drawn alone."""
-    content = png.render(scene.Scene("", 300, 30, [scene.Text(text, 10, 15, bold=bold)]))
-    return np.array(Image.open(io.BytesIO(content)).convert("L")) < 128
+def test_the_png_font_has_every_french_character():
+    def ink(word):
+        drawn = motvec.Vectors(["a", word], np.eye(2)).map("a")
+        pixels = np.array(Image.open(io.BytesIO(render(drawn, "png"))).convert("L"))
+        x, y = drawn.points[0].x + svg.MARGIN, drawn.points[0].y + svg.TITLE_HEIGHT
+        return pixels[PNG_SCALE * (y - 9) : PNG_SCALE * (y + 9), PNG_SCALE * x :][:, :50].tobytes()
 
-
-@pytest.mark.parametrize("bold", [False, True])
-def test_the_png_font_has_every_french_character(bold):
-    characters = "éèêëàâîïôùûüÿçœŒæÉ’«»…eaiouyc\U0010ffff"  # the last is drawn as a missing glyph
-    assert len({ink(character, bold).tobytes() for character in characters}) == len(characters)
-
-
-def test_png_text_is_bold_if_asked_and_keeps_to_its_estimated_width():
-    assert ink("cœur", bold=True).sum() > 1.2 * ink("cœur").sum()
-    for text in ("Œuvre’s", "WWWW", "îïîïîïîïîï", "«%@%@»", "ЖЩЮЖЩЮ"):
-        right = np.flatnonzero(ink(text).any(axis=0))[-1] / png.SCALE
-        assert right <= 10 + labels.width(text, labels.FONT_SIZE) + 3
+    characters = "éèêëàâîïôùûüÿçœŒæÉ’«»…eiouyc\U0010fffd"  # the last is drawn as a missing glyph
+    assert len(set(map(ink, characters))) == len(characters)
 
 
 def test_another_kind_of_file_is_refused(drawn, tmp_path):

@@ -43,7 +43,7 @@ class Duplicates:
         earliest = self.lines.earliest(group.number)
         return is_near, earliest == places_in(group.number, np.arange(len(earliest)))
 
-    def offer_bands(self, group: Group) -> None:
+    def emit_bands(self, group: Group) -> None:
         signed, documents = [], 0
         for part in group.parts:
             signed.append(part.signed().copy())
@@ -53,9 +53,9 @@ class Duplicates:
         self._save(f"signed-{group.number}", table)
         places = places_in(group.number, np.arange(len(table))).repeat(minhash.BANDS)
         if self.bands:
-            self.bands.offer(group.number, minhash.band_keys(table["signature"]).ravel(), places)
+            self.bands.emit(group.number, minhash.band_keys(table["signature"]).ravel(), places)
 
-    def offer_lines(self, group: Group) -> None:
+    def emit_lines(self, group: Group) -> None:
         lines = np.concatenate([part.lines_of_documents() for part in group.parts])
         is_near = np.zeros(len(lines), np.bool_)
         if self.bands:
@@ -64,7 +64,7 @@ class Duplicates:
         self._save(f"near-{group.number}", is_near)
         hashes = np.concatenate([part.line_hashes() for part in group.parts])
         hashes = hashes[~is_near.repeat(lines)]
-        self.lines.offer(group.number, hashes, places_in(group.number, np.arange(len(hashes))))
+        self.lines.emit(group.number, hashes, places_in(group.number, np.arange(len(hashes))))
 
     def _near_copies(self, group: int, earliest: Numbers) -> Iterator[Numbers]:
         """Compare each document with the first to have each of its bands."""
@@ -111,8 +111,8 @@ def find_duplicates(groups: list[Group], folder: Path, pool: Pool, *, near: bool
                 advance(1)
 
         if bands:
-            run(duplicates.offer_bands, groups)
-            run(bands.settle, list(range(bands.partitions)))
-        run(duplicates.offer_lines, groups)
-        run(lines.settle, list(range(lines.partitions)))
+            run(duplicates.emit_bands, groups)
+            run(bands.reduce, list(range(bands.partitions)))
+        run(duplicates.emit_lines, groups)
+        run(lines.reduce, list(range(lines.partitions)))
     return duplicates

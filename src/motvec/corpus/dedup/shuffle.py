@@ -1,7 +1,7 @@
 """For each of very many keys, where it first occurs, worked out through files.
 
-The keys come in groups. Each group `offer`s its own; each partition, a range of keys, is then
-`settle`d over all groups; and each group asks for its `earliest`. No step holds more than one
+The keys come in groups. As in MapReduce, each group `emit`s its own; each partition, a range of
+keys, is `reduce`d; and each group asks for its `earliest`. No step holds more than one
 group or one partition, and any step can be done again by any worker.
 """
 
@@ -39,7 +39,7 @@ class Shuffle:
     def of(cls, folder: Path, groups: int, keys: int) -> "Shuffle":
         return cls(folder, groups, keys // PARTITION_KEYS + 1)
 
-    def offer(self, group: int, keys: Numbers, places: Numbers) -> None:
+    def emit(self, group: int, keys: Numbers, places: Numbers) -> None:
         """The keys must be hashes, and their places in rising order.
 
         Only distinct keys go out, so that a footer on every page cannot swell its partition.
@@ -48,19 +48,19 @@ class Shuffle:
         bounds = [(n << 64) // self.partitions for n in range(1, self.partitions)]
         entries = np.column_stack([distinct, places[firsts]])
         pieces = np.split(entries, distinct.searchsorted(np.array(bounds, np.uint64)))
-        _save(self.folder / f"offered-{group}", [*pieces, inverse.astype(np.uint64)])
+        _save(self.folder / f"emitted-{group}", [*pieces, inverse.astype(np.uint64)])
 
-    def settle(self, partition: int) -> None:
-        pieces = [_load(self.folder / f"offered-{g}", partition) for g in range(self.groups)]
+    def reduce(self, partition: int) -> None:
+        pieces = [_load(self.folder / f"emitted-{g}", partition) for g in range(self.groups)]
         keys, places = np.concatenate(pieces).reshape(-1, 2).T
         _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
         ends = np.cumsum([len(piece) // 2 for piece in pieces])
-        _save(self.folder / f"settled-{partition}", np.split(places[firsts][inverse], ends[:-1]))
+        _save(self.folder / f"reduced-{partition}", np.split(places[firsts][inverse], ends[:-1]))
 
     def earliest(self, group: int) -> Numbers:
-        """For each key that the group offered, the first place of that key in any group."""
-        pieces = [_load(self.folder / f"settled-{p}", group) for p in range(self.partitions)]
-        return np.concatenate(pieces)[_load(self.folder / f"offered-{group}", self.partitions)]
+        """For each key that the group emitted, the first place of that key in any group."""
+        pieces = [_load(self.folder / f"reduced-{p}", group) for p in range(self.partitions)]
+        return np.concatenate(pieces)[_load(self.folder / f"emitted-{group}", self.partitions)]
 
 
 def _save(path: Path, pieces: list[Numbers]) -> None:

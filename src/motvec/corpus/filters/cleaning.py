@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
+from io import BytesIO
 from typing import NamedTuple
 
 from motvec.corpus.dedup import minhash
 from motvec.corpus.filters import quality
 from motvec.corpus.filters.masking import masked
-from motvec.corpus.readers.http_bodies import unpack
-from motvec.corpus.records import Drop, Dropped, Record
+from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
 from motvec.corpus.word_scan import Scan, scan
+from motvec.files.http_bodies import decompress
 from motvec.pages.language import french_lines
 from motvec.pages.text import decode, main_text
 
@@ -49,9 +50,13 @@ def clean(record: Record, settings: CorpusSettings) -> Cleaned | Dropped:
 def _text_of(record: Record, settings: CorpusSettings) -> str | Drop:
     text = record.body
     if isinstance(text, bytes):
-        body = unpack(text, chunked=record.chunked, content_encoding=record.content_encoding)
-        if isinstance(body, Drop):
-            return body
+        if record.chunked:
+            from warcio.bufferedreaders import ChunkedDataReader  # slow to import
+
+            text = ChunkedDataReader(BytesIO(text)).read()  # leaves a plain body as it is
+        body = decompress(text, record.content_encoding, MAX_BODY_BYTES)
+        if body is None or len(body) > MAX_BODY_BYTES:
+            return Drop.TOO_LARGE if body else Drop.UNDECODABLE
         text = decode(body, record.charset)
     if not record.is_html:
         return _CONTROLS.sub("", text)

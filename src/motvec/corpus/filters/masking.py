@@ -2,13 +2,14 @@
 
 import re
 
+from motvec.text.french import EMAIL_PATTERN
+
 EMAIL, PHONE = "<email>", "<phone>"
 
 _AT = r"(?:@| ?[\[(](?i:at|arobase)[\])] ?)"
 _DOT = r"(?:\.| ?[\[(](?i:dot|point)[\])] ?)"
-_EMAIL = re.compile(
-    rf"(?<![\w.+-])[\w.+-]{{1,64}}{_AT}(?:[\w-]{{1,63}}{_DOT}){{1,8}}[a-zA-Z]{{2,24}}(?![^\W_])"
-)
+_SPELT_OUT = EMAIL_PATTERN.replace("@", _AT).replace(r"\.", _DOT)
+_EMAIL = re.compile(rf"(?<![\w.+-]){_SPELT_OUT}(?<=[a-zA-Z]{{2}})(?![^\W_])")  # not vue@3.4
 _AT_IN_WORDS = re.compile(r"[\[(](?:at|AT|arobase)[\])]")
 
 _SPACE = r"[ \xa0\u2009\u202f]"

@@ -18,10 +18,7 @@ _LEAST_CHARACTERS = 40  # that are not spaces, to judge a share of letters
 _LETTERS_OF_A_LINE, _LETTERS_OF_ALL = 0.35, 0.5
 _LEAST_WORDS = 25  # to judge a share of function words
 _GRAMMAR_OF_A_LINE, _GRAMMAR_OF_ALL = 0.08, 0.12
-_SENTENCE_WORDS, _SENTENCE_GRAMMAR = (
-    5,
-    0.2,
-)  # such a line stays, whatever figures are in or around it
+_SENTENCE_WORDS, _SENTENCE_GRAMMAR = 5, 0.2  # such a line stays, whatever figures it has
 _DISTINCT_SHINGLES = 0.2  # for each word; prose has over 0.8
 
 GRAMMAR = sorted({*DETERMINERS, *PREPOSITIONS, *BEFORE_VERBS, "et ou mais que qu' c' est sont"})

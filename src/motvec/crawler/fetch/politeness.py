@@ -11,7 +11,7 @@ from motvec.crawler.fetch.robots import MAX_BYTES, ROBOTS, TDMREP, SiteRules
 from motvec.crawler.frontier.hosts import MAX_WAIT, Host
 from motvec.crawler.frontier.queue import Frontier
 from motvec.crawler.parse import sitemaps
-from motvec.crawler.parse.page import decompress, redirect_target
+from motvec.crawler.parse.page import body_of, redirect_target
 from motvec.crawler.records import HTML, Link, LinkKind, Response
 from motvec.crawler.settings import CrawlSettings
 from motvec.crawler.storage.store import Store
@@ -107,7 +107,7 @@ class Politeness:
                 url = target
             elif not response.is_success:
                 break
-            elif (body := decompress(response, MAX_BYTES + 1)) is None:
+            elif (body := body_of(response, MAX_BYTES)) is None:
                 raise FetchError("the response cannot be decompressed")
             else:
                 # Under another URL or as HTML, the corpus would take it for a page.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from motvec.crawler import urls
 from motvec.crawler.records import HTML, Response, SkipReason
-from motvec.files.deflate import GZIP_MAGIC, RAW, ZLIB, ZlibError, inflate_bytes
+from motvec.files.http_bodies import decompress
 from motvec.pages.links import Links, read_links
 from motvec.pages.parsing import parse
 from motvec.pages.text import decode
@@ -39,23 +39,14 @@ def read_content(response: Response, limit: int) -> bytes | SkipReason:
         return SkipReason.HTTP_ERROR
     if response.is_truncated:
         return SkipReason.TOO_LARGE if response.body else SkipReason.NOT_TEXT
-    if (content := decompress(response, limit + 1)) is None:
+    if (content := body_of(response, limit)) is None:
         return SkipReason.UNDECODABLE
     return SkipReason.TOO_LARGE if len(content) > limit else content
 
 
-def decompress(response: Response, limit: int) -> bytes | None:
-    """The body, of which `limit` bytes at most are inflated; None if that cannot be done."""
-    content, encoding = response.body, response.headers.get("Content-Encoding", "").lower()
-    try:
-        if encoding == "deflate":  # not asked for; servers send it with zlib's header or without
-            content = inflate_bytes(content, limit, ZLIB if content.startswith(b"x") else RAW)
-        for _ in range(2):  # a sitemap.xml.gz may be compressed again for sending
-            if content.startswith(GZIP_MAGIC):
-                content = inflate_bytes(content, limit)
-    except (ZlibError, EOFError):
-        return None
-    return None if encoding in ("br", "zstd") else content
+def body_of(response: Response, limit: int) -> bytes | None:
+    body = decompress(response.body, response.headers.get("Content-Encoding", ""), limit)
+    return body and decompress(body, "", limit)  # a sitemap.xml.gz may be compressed again
 
 
 def redirect_target(response: Response) -> str | None:

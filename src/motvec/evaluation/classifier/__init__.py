@@ -1,4 +1,4 @@
 """A linear text classifier in NumPy alone, which gives scikit-learn's results.
 
-Start at `logistic`; `features` makes its inputs. Nothing here imports the rest of motvec.
+Start at `logistic`; `features` makes its inputs.
 """

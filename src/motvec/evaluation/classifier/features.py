@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from motvec.evaluation.classifier.sparse import Floats, SparseMatrix
+from motvec.vectors.sparse import Floats, SparseMatrix
 
 
 def count_words(texts: Iterable[Iterable[str]], vocabulary: dict[str, int]) -> SparseMatrix:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.evaluation.classifier.lbfgs import minimize
-from motvec.evaluation.classifier.sparse import Floats, Indices, SparseMatrix
+from motvec.vectors.sparse import Floats, Indices, SparseMatrix
 
 Features = Floats | SparseMatrix  # (examples, features)
 Mask = NDArray[np.bool_]

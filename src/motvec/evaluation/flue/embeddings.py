@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from motvec.errors import UnknownWordError
-from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.settings import RANDOM
 from motvec.text.spelling import fold_case
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.contents import Floats
-from motvec.vectors.loading import Model, load_rows
+from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
 
 UNKNOWN = 0  # a row of zeros, which also pads
@@ -28,17 +27,6 @@ class Embeddings(NamedTuple):
 def is_random(model: Model) -> bool:
     """A model of that name is given as `./random`, or as a Path."""
     return isinstance(model, str) and model == RANDOM
-
-
-def load_needed_vectors(model: Model, datasets: Iterable[Dataset]) -> Vectors | None:
-    """Only the rows that `build_embeddings` may look up; None for the baseline."""
-    if isinstance(model, Vectors):
-        return model
-    if is_random(model):
-        return None
-    words = {form for data in datasets for word in data.words for form in (word, word.lower())}
-    pieces = {piece for word in words for piece in (word, *_parts(word))}
-    return load_rows(model, pieces | {piece.removesuffix("'") for piece in pieces})
 
 
 def build_embeddings(words: Counter[str], vectors: Vectors | None, lowercase: bool) -> Embeddings:

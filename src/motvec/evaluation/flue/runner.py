@@ -4,18 +4,18 @@ import logging
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext
-from itertools import chain, islice, product, repeat, tee
+from itertools import islice, product, repeat, tee
 from pathlib import Path
 
 from motvec import progress
 from motvec.evaluation.flue.data.examples import Dataset
 from motvec.evaluation.flue.devices import choose_device
-from motvec.evaluation.flue.embeddings import load_needed_vectors
+from motvec.evaluation.flue.embeddings import is_random
 from motvec.evaluation.flue.encoding import EncodedDataset, encode
 from motvec.evaluation.flue.metrics import FitResult, SubsetScores, score_subset
 from motvec.evaluation.flue.settings import TITLES, RunOptions
 from motvec.evaluation.flue.training import Job, fit
-from motvec.vectors.loading import Model
+from motvec.vectors.loading import Model, as_vectors
 from motvec.workers.pool import process_pool
 
 _LOW_COVERAGE = 0.5
@@ -52,7 +52,7 @@ def run_tasks(
 
 def _encode(models: Mapping[str, Model], tasks: Tasks, options: RunOptions) -> Iterator[Encoded]:
     for name, model in models.items():
-        vectors = load_needed_vectors(model, chain(*tasks.values()))
+        vectors = None if is_random(model) else as_vectors(model)
         for task, datasets in tasks.items():
             settings = options.settings(task)
             encoded = [encode(task, one, vectors, settings, options.finetune) for one in datasets]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec import progress
-from motvec.text.phrases import Matches, PhraseTrie
+from motvec.text.trie import Matches, PhraseTrie
 from motvec.training.ids import Ids
 from motvec.training.ids.encoding import EncodedText
 

@@ -83,7 +83,7 @@ def read(stream: BufferedReader, head: bytes, path: Path, vocabulary: Vocabulary
     if dim != settings.dim or rows != len(keys) + settings.buckets:
         raise _damaged(path, "its matrix does not fit its dictionary")
     kept = np.array(vocabulary.add(keys), np.int64)
-    own_rows = file.rows(len(keys), dim, kept)
+    own_rows = file.rows(len(keys), dim)[kept]
     ngrams = None
     shortest = max(settings.shortest, 1)
     if settings.buckets and shortest <= settings.longest:
@@ -168,21 +168,15 @@ class _Reader:
         self.is_pruned = pairs >= 0  # only quantising prunes
         return keys[:words], np.frombuffer(counts, "<i8")[:words]
 
-    def rows(self, count: int, dim: int, kept: NDArray[np.int64] | None = None) -> Floats:
-        """The next rows; with `kept`, a copy of those alone."""
+    def rows(self, count: int, dim: int) -> Floats:
         if self._is_uncompressed and count:
             start, self._position = self._position, self._position + 4 * count * dim
             if self._position > self._path.stat().st_size:
                 raise self._truncated()
-            mapped = np.asarray(np.memmap(self._path, "<f4", "r", start, (count, dim)))
-            return mapped if kept is None else mapped[kept]
+            return np.asarray(np.memmap(self._path, "<f4", "r", start, (count, dim)))
         numbers = bytearray()
-        for part in slices(count, max(1, BLOCK_BYTES // (4 * dim))):
-            block = np.frombuffer(self.take(4 * dim * (part.stop - part.start)), "<f4")
-            if kept is not None:
-                first, last = kept.searchsorted([part.start, part.stop])
-                block = block.reshape(-1, dim)[kept[first:last] - part.start]
-            numbers += block.data
+        for part in slices(4 * count * dim, BLOCK_BYTES):
+            numbers += self.take(part.stop - part.start)
         return np.frombuffer(numbers, "<f4").reshape(-1, dim)
 
     def unpack(self, fields: struct.Struct) -> tuple[Any, ...]:

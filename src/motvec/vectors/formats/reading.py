@@ -1,6 +1,5 @@
 """Read another tool's vector file."""
 
-from collections.abc import Iterable
 from io import BufferedReader
 from pathlib import Path
 
@@ -15,9 +14,8 @@ from motvec.vectors.formats.detection import TRUNCATED, Header, detect
 from motvec.vectors.formats.vocabulary import VocabularyBuilder
 
 
-def read(path: Path, wanted: Iterable[str] | None = None) -> Contents:
-    """With `wanted`, keep only the rows that a lookup of these words could return."""
-    head, vocabulary = read_head(path), VocabularyBuilder(path, wanted)
+def read(path: Path) -> Contents:
+    head, vocabulary = read_head(path), VocabularyBuilder(path)
     header = None if fasttext.is_model(head) else detect(head, path)
     with (
         progress.task(f"Reading {path.name}", path.stat().st_size, "B") as advance,

@@ -1,7 +1,7 @@
 """The map of a word's neighbours, made from plain words and arrays. Start with `word_map`.
 
-`tsne` and `kmeans` place and group the words, `layout` keeps their labels from overlapping,
-`scene` turns the result into shapes, and `svg` and `png` render those.
+`tsne` and `kmeans` place and group the words, `layout` keeps their labels from overlapping, and
+`svg` draws them.
 """
 
 from motvec.vectors.maps.word_map import Map, make_map, render

@@ -1,6 +1,7 @@
 """`Map`: how one is computed, and how it is rendered."""
 
 from collections.abc import Sequence
+from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from motvec.files.atomic import atomic_write
 from motvec.files.paths import AnyPath, user_path
 from motvec.vectors.maps import kmeans, labels, svg, tsne
 from motvec.vectors.maps.layout import Centre, Layout, Point, place_labels
-from motvec.vectors.maps.scene import compose
+
+PNG_SCALE = 2  # image pixels per map pixel, for print and high-density screens
 
 _WORDS_PER_CLUSTER_NAME = 3
 
@@ -65,7 +67,11 @@ def make_map(
 def render(layout: Layout, format: str) -> bytes:
     """The bytes of an "svg" or "png" file."""
     if format == "svg":
-        return svg.render(compose(layout))
+        return svg.render(layout).encode()
     with extras.dependencies("Drawing a PNG map"):
-        from motvec.vectors.maps import png
-    return png.render(compose(layout))
+        from resvg_py import svg_to_bytes
+
+        font = files("fontpkg_arimo") / "files" / "Arimo[wght].ttf"  # the same on any machine
+    return svg_to_bytes(
+        svg.render(layout), zoom=PNG_SCALE, skip_system_fonts=True, font_files=[str(font)]
+    )

@@ -1,10 +1,12 @@
-"""The little of a sparse matrix that a linear model needs: rows, transpose and product."""
+"""The little of a sparse matrix that pooling and a linear model need, without SciPy."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+
+from motvec.vectors.quantized import QuantizedMatrix
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.integer]
@@ -33,10 +35,12 @@ class SparseMatrix:
         shape = (self.shape[1], self.shape[0])
         return SparseMatrix(self.columns[order], self.rows[order], self.values[order], shape)
 
-    def __matmul__(self, dense: Floats) -> Floats:
+    def __matmul__(self, dense: Floats | QuantizedMatrix) -> Floats:
         product = np.zeros((self.shape[0], dense.shape[1]), np.float32)
         for rows, columns, values in self._blocks:
-            product[rows] = (values[:, None] @ dense.take(columns, axis=0))[:, 0]
+            for start in range(0, columns.shape[1], _BLOCK_ENTRIES):  # of a very long row
+                part = slice(start, start + _BLOCK_ENTRIES)
+                product[rows] += (values[:, None, part] @ dense.take(columns[:, part], 0))[:, 0]
         return product
 
     @cached_property
