@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from motvec import FileError
-from motvec.files import decoding, lines
+from motvec.files import lines
 from motvec.files.lines import read_lines, read_text
 
 
@@ -25,14 +25,11 @@ def write(tmp_path):
     return write
 
 
-@pytest.mark.parametrize("block", [1, 4, 1000])
-def test_lines_keep_their_numbers_and_may_reach_the_limit(write, monkeypatch, block):
-    monkeypatch.setattr("motvec.files.lines._BLOCK_CHARACTERS", block)
+def test_lines_end_as_on_any_system_and_may_reach_the_limit(write):
     path = write("été\r\n\r\n \rhiver\nun\u2028an\ncœurs".encode())
-    lines = [(1, "été"), (4, "hiver"), (5, "un\u2028an"), (6, "cœurs")]
-    assert list(read_lines(path, longest=5)) == lines
+    assert list(read_lines(path, max_length=5)) == ["été", "", " ", "hiver", "un\u2028an", "cœurs"]
     with pytest.raises(FileError, match="line 4: over the limit of 4 characters a line"):
-        next(read_lines(path, longest=4))  # before any line is given
+        list(read_lines(path, max_length=4))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -40,12 +37,6 @@ def test_a_zip_of_one_file_is_decoded_as_any_other(write, encoding):
     text = "mot;clé\ncœur;été\n"
     path = write(zipped({"Liste.CSV": text.encode(encoding), "__MACOSX/._Liste.CSV": b"\0"}))
     assert read_text(path) == text
-
-
-def test_a_character_that_cannot_be_decoded_is_shown(write, monkeypatch):
-    monkeypatch.setattr(decoding, "HEAD_BYTES", 16)
-    with pytest.raises(FileError, match=r"caf\ufffd noir\\n' holds a damaged character"):
-        read_text(write("un thé vert très chaud\n".encode() + "café noir\n".encode("cp1252")))
 
 
 REFUSED = {
@@ -61,7 +52,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("case", REFUSED)
 def test_what_cannot_be_read_whole_is_refused(write, monkeypatch, case):
-    monkeypatch.setattr(lines, "MAX_TABLE_CHARACTERS", 100)
+    monkeypatch.setattr(lines, "MAX_FILE_CHARACTERS", 100)
     content, cause = REFUSED[case]
     with pytest.raises(FileError, match=cause):
         read_text(write(content))

@@ -42,7 +42,7 @@ def main_text(html: str, extractor: Extractor = EXTRACTOR) -> str | None:
         if extractor == "precise":
             from motvec.pages.precise import revise  # trafilatura takes half a second to import
 
-            return "\n".join(revise(choice, body, html))
+            choice = revise(choice, body, html)
     except TooDeepError:
         return None
     return "\n".join(choice.texts())

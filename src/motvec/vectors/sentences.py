@@ -39,10 +39,10 @@ class SentenceEncoder:
         rows, shape = tokens.rows[known], (count, len(matrix))
         sums = SparseMatrix(tokens.texts[known], rows, self._weights[rows], shape) @ matrix
         if ngrams:  # an unseen word's probability is about 0, so it weighs 1
-            distinct, rows = np.unique(-2 - tokens.rows[~known], return_inverse=True)
+            distinct, places = np.unique(-2 - tokens.rows[~known], return_inverse=True)
             table, _ = ngrams.vectors([tokens.unseen[number] for number in distinct])
-            ones = np.ones(len(rows), np.float32)
-            sums += SparseMatrix(tokens.texts[~known], rows, ones, (count, len(table))) @ table
+            ones = np.ones(len(places), np.float32)
+            sums += SparseMatrix(tokens.texts[~known], places, ones, (count, len(table))) @ table
         return sums
 
     @cached_property

@@ -11,7 +11,6 @@ import motvec
 from archives_made import ENGLISH, SENTENCES, prose
 from documents_made import as_parquet
 from motvec.corpus.readers import rows
-from motvec.files import delimited
 from motvec.files.zstandard import zstd
 
 URL, DATE = "https://exemple.fr/", "2024-03-12T08:00:00Z"
@@ -55,14 +54,7 @@ def test_the_layouts_of_public_corpora(corpus_of, store, layout):
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "store"),
-    [
-        ("a.jsonl", as_json_lines),
-        ("a.parquet", as_parquet),
-        ("a.csv", lambda table: as_csv([table[0], table[0].values()]).encode()),
-    ],
-)
+@pytest.mark.parametrize(("name", "store"), [("a.jsonl", as_json_lines), ("a.parquet", as_parquet)])
 def test_another_field_must_be_named(corpus_of, name, store):
     content = store([{"id": "1", "Réponse": SENTENCES[0]}])
     with pytest.raises(motvec.MotvecError, match=r"are 'id', 'Réponse'\. Name .* --text-field"):
@@ -96,9 +88,23 @@ def test_rows_whose_text_is_not_a_string_get_advice(corpus_of):
         corpus_of(row(SENTENCES))
 
 
-def test_a_table_without_a_header_is_told_so(corpus_of):
-    with pytest.raises(motvec.MotvecError, match="needs a row of column names"):
-        corpus_of(as_csv(enumerate(SENTENCES)).encode(), "avis.csv")
+@pytest.mark.parametrize("header", [[], [["Client", "Courriel", "Demande", "Réponse"]]])
+def test_every_column_of_prose_is_read_and_no_other(corpus_of, header):
+    table = [["Anne Roy", "anne@exemple.fr", *prose(2 * n, 2)] for n in range(3)]
+    corpus = corpus_of(as_csv(header + table).encode(), "tickets.csv")
+    assert texts(corpus) == ["\n".join(cells[2:]) for cells in table]
+
+
+def test_a_table_without_prose_is_refused_and_none_of_its_cells_quoted(corpus_of):
+    table = [[n, "Anne Roy", f"anne{n}@exemple.fr"] for n in range(3)]
+    with pytest.raises(motvec.MotvecError, match="no column holds prose") as refusal:
+        corpus_of(as_csv(table).encode(), "clients.csv")
+    assert "anne" not in str(refusal.value).lower()
+
+
+def test_one_column_keeps_its_commas(corpus_of):
+    lines = [f"Bref, {SENTENCES[0]}", f"Eh bien, oui, {SENTENCES[1]}", SENTENCES[2]]
+    assert texts(corpus_of("\n".join(["Avis", *lines]).encode(), "avis.csv")) == lines
 
 
 def test_json_lines_that_begin_with_a_comment_are_not_read_as_prose(corpus_of):
@@ -116,7 +122,6 @@ def test_json_lines_that_begin_with_a_comment_are_not_read_as_prose(corpus_of):
     ids=["JSON Lines", "CSV", "quoted CSV"],
 )
 def test_a_row_over_the_limit_does_not_hide_the_next(corpus_of, monkeypatch, name, content):
-    monkeypatch.setattr(delimited, "SAMPLE_CHARACTERS", 3)
     monkeypatch.setattr(rows, "MAX_BODY_BYTES", 200)
     corpus = corpus_of(content, name)
     assert (texts(corpus), corpus.summary["dropped"]) == ([SENTENCES[1]], {"too large": 1})

@@ -20,7 +20,7 @@ from motvec.corpus.sources import Input
 from motvec.errors import FileError
 from motvec.workers.pool import Pool
 
-VERSION = 5  # of what extraction gives; raising it voids the cache
+VERSION = 6  # of what extraction gives; raising it voids the cache
 PART_BYTES = 2 << 20  # about half a second's work
 
 _MAX_SHARES = 32  # with more, reading an input takes longer than cleaning one share of it
