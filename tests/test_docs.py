@@ -70,7 +70,7 @@ def site():
     def published(path):
         return Reply(Path(path[1:]).read_bytes()) if path.endswith(".motvec") else None
 
-    pages = {"/": manual_made.home_page(), "/actualites": web_page(*prose(3))}
+    pages = {"/": Reply(manual_made.home_page()), "/actualites": Reply(web_page(*prose(3)))}
     with Site(pages | {"*": published}) as server:
         yield server
         server.shutdown()

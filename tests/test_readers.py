@@ -64,7 +64,7 @@ def write_long_line(file):
 
 
 CASES = {
-    "a line of a gigabyte": (write_long_line, "characters a line"),
+    "a line of a gigabyte": (write_long_line, "over the limit"),
     "a bomb of rows": (lambda file: file.write(capped.bomb(b"", b"un.test\n")), "bomb"),
     "a bomb of blank lines": (lambda file: file.write(capped.bomb(b"", b"\n")), "bomb"),
     "a zip bomb": (lambda file: file.write(zipped(b"un.test\n" * (2 << 20))), "bomb"),

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import termios
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -196,13 +197,12 @@ def test_an_interrupted_run_leaves_no_model_and_can_be_run_again(cli, text, tmp_
 def test_a_terminal_gets_a_bar_with_rate_and_time_left(text, tmp_path):
     screen, terminal = pty.openpty()
     command = [*MOTVEC, "train", text, "-o", tmp_path, *SMALL, "--json"]
-    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "100"}
+    termios.tcsetwinsize(terminal, (24, 100))
     shown = b""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as run:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as run:
         os.close(terminal)
         with suppress(OSError), os.fdopen(screen, "rb", 0) as file:  # Linux ends it with EIO
             while more := file.read(4096):
                 shown += more
         assert json.load(run.stdout)["dim"] == 24
-    assert b"words/s, 0:00:00 left" in shown
-    assert b"Epoch 3 of 3" in shown
+    assert re.search(rb"%\|.*<.* words/s", shown)

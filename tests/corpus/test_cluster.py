@@ -90,16 +90,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_corpus(client, tmp_path, 
     ]
 
 
-def test_a_scheduler_that_goes_away(monkeypatch):
-    monkeypatch.setattr(cluster, "_threads", lambda *_: 1)
-
+def test_a_scheduler_that_goes_away():
     def items(scheduler):
         yield 1
         scheduler.close()
         yield 2
 
     with (
-        local_cluster(0) as started,
+        local_cluster(1) as started,
         pytest.raises(motvec.MotvecError, match=r"was lost\. Run the command again"),
         cluster.dask_pool(started.scheduler_address, []) as pool,
     ):

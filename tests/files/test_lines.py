@@ -40,7 +40,7 @@ def test_a_zip_of_one_file_is_decoded_as_any_other(write, encoding):
 
 
 REFUSED = {
-    "too long": (b"un mot\n" * 20, "limit of 100 characters"),
+    "too long": (b"un mot\n" * 20, "limit of 100 bytes"),
     "xlsx": (zipped({"xl/workbook.xml": "<a/>"}), "From a spreadsheet, save it as CSV"),
     "xls": (b"\xd0\xcf\x11\xe0\0\0\0\x81", "From a spreadsheet, save it as CSV"),
     "two files": (zipped({"a.csv": "un", "b.csv": "deux"}), "not a text file"),
@@ -52,7 +52,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("case", REFUSED)
 def test_what_cannot_be_read_whole_is_refused(write, monkeypatch, case):
-    monkeypatch.setattr(lines, "MAX_FILE_CHARACTERS", 100)
+    monkeypatch.setattr(lines, "MAX_FILE_BYTES", 100)
     content, cause = REFUSED[case]
     with pytest.raises(FileError, match=cause):
         read_text(write(content))

@@ -25,7 +25,7 @@ def _task(path):
 
 
 def _sentence_pairs(path):
-    return pairs._examples(path, pairs._INFERENCES, Counter())
+    return pairs.read_examples(path, pairs.INFERENCES, Counter())
 
 
 def _ufsac(path):
@@ -46,5 +46,5 @@ READERS = {
         _ufsac,
         '<c><sentence><word surface_form="été" wn30_key="été%1:"/></sentence></c>',
     ),
-    "sequoia.frsemcor": (senses._frsemcor, "# 1\n1\tÉté\tété\tN\t_\t1:Time;Act\n\n"),
+    "sequoia.frsemcor": (senses.read_frsemcor, "# 1\n1\tÉté\tété\tN\t_\t1:Time;Act\n\n"),
 }

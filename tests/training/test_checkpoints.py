@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from zipfile import ZipFile
 
 import numpy as np
@@ -139,10 +140,15 @@ def test_a_process_killed_three_times_ends_with_the_same_model(tmp_path):
     assert np.array_equal(motvec.load(folder).matrix, whole.matrix)
 
 
-def test_a_long_runs_checkpoint_is_not_thrown_away_unasked(stopped, monkeypatch):
-    monkeypatch.setattr(checkpoints, "_PRECIOUS_SECONDS", -1)
+def test_a_long_runs_checkpoint_is_not_thrown_away_unasked(stopped):
+    with zipfile.ZipFile(stopped / "checkpoint.zip") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["state.json"] = json.dumps(json.loads(members["state.json"]) | {"seconds": 3600})
+    with zipfile.ZipFile(stopped / "checkpoint.zip", "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
     options = SMALL | {"algorithm": "cbow", "window": 2}
-    with pytest.raises(motvec.FileError, match=r"differs in window.*--overwrite"):
+    with pytest.raises(motvec.FileError, match=r"60 minutes.* differs in window.*--overwrite"):
         motvec.train(LINES, stopped, **options)
     assert (stopped / "checkpoint.zip").exists()
     assert len(motvec.train(LINES, stopped, overwrite=True, **options)) > 40

@@ -124,9 +124,8 @@ def test_rows_of_a_table_are_not_taken_for_lists_of_words(row):
         trained(map(row, LINES))
 
 
-def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "_BLOCK_CHARACTERS", 7)  # cuts characters in two
-    content = f"\ufeffété\r\nà Noël\r{'é€' * 20} \ufeffcœur\n{TEXT}".encode() + b" caf\xc3"
+def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path):
+    content = f"\ufeffété\r\nà Noël\r{'é€' * 50_000} \ufeffcœur\n{TEXT}".encode() + b" caf\xc3"
     (tmp_path / "a.txt").write_bytes(content)
     text = sources.open_training_text(tmp_path / "a.txt")
     read = "".join(block.decode() for block in text.blocks)

@@ -84,7 +84,7 @@ def done(made, tmp_path_factory):
     }
     with pytest.MonkeyPatch.context() as patch:
         shrink_presets(patch)
-        patch.setattr(pairs, "_PAWSX_PAIRS", {"train": 80, "dev": 50, "test": 40})
+        patch.setattr(pairs, "PAWSX_PAIRS", {"train": 80, "dev": 50, "test": 40})
         return folder, motvec.benchmark(models, folder, data=made, threads=1)
 
 

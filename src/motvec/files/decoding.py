@@ -13,11 +13,9 @@ REPLACEMENT = "\ufffd"  # stands for bytes that do not fit the encoding
 BLOCK_CHARACTERS = 1 << 16
 
 _CHUNK_BYTES = 1 << 15
-# Those that French is saved in. With Latin-1 among them, a tie with Latin-9 goes to Windows-1252.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1252", "latin-1", "iso8859-15", "mac-roman", "cp850"),
-)
+# Those that French is saved in. A few words score alike in several, and Windows' is the likeliest.
+_PRIORS = {"cp1252": 1.1, "iso8859-15": 1.099, "mac-roman": 1.0, "cp850": 1.0}
+_PRIORS |= dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"), 1.0)
 
 
 def detect_encoding(sample: bytes) -> str:
@@ -27,10 +25,9 @@ def detect_encoding(sample: bytes) -> str:
         return "utf-8"  # which chardet would rule out for one stray byte, garbling all the rest
     import chardet  # UTF-8 is read with NumPy alone installed
 
-    found = chardet.detect(
-        sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
-    )
-    return found["encoding"] or "utf-8"
+    found = chardet.detect_all(sample, True, include_encodings=_PRIORS, compat_names=False)
+    best = max(found, key=lambda guess: guess["confidence"] * _PRIORS[guess["encoding"] or "utf-8"])
+    return best["encoding"] or "utf-8"
 
 
 def decode_stream(stream: io.BufferedIOBase, encoding: str | None = None) -> Iterator[str]:

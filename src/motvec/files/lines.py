@@ -6,6 +6,8 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import cast
 
@@ -14,7 +16,7 @@ from motvec.files.compression import BOMB, is_bomb, open_bytes
 from motvec.files.decoding import REPLACEMENT, decode_stream, split_lines
 from motvec.progress import Advance
 
-MAX_FILE_CHARACTERS = 1 << 28
+MAX_FILE_BYTES = 1 << 28
 MAX_LINE_CHARACTERS = 1 << 24
 
 _NOT_TEXT = "not a text file. From a spreadsheet, save it as CSV."
@@ -39,13 +41,15 @@ def read_lines(
 
 def read_chunks(path: Path, advance: Advance | None = None) -> Iterator[str]:
     """The text of a file that is plain, compressed or alone in a zip."""
-    size = undecodable = 0
+    with _open(path, None) as stream:  # far quicker than parsing up to the limit
+        sizes = accumulate(map(len, iter(partial(stream.read, 1 << 20), b"")))
+        if any(size > MAX_FILE_BYTES for size in sizes):
+            raise FileError(path, f"over the limit of {MAX_FILE_BYTES:,} bytes.")
+    undecodable = 0
     with _open(path, advance) as stream:
         for chunk in decode_stream(stream):
             if "\0" in chunk:
                 raise FileError(path, _NOT_TEXT)
-            if (size := size + len(chunk)) > MAX_FILE_CHARACTERS:
-                raise FileError(path, f"over the limit of {MAX_FILE_CHARACTERS:,} characters.")
             undecodable += chunk.count(REPLACEMENT)
             yield chunk
     if undecodable:

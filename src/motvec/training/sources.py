@@ -22,7 +22,7 @@ from motvec.text.tokenizer import WHITESPACE
 
 TextSources = Corpus | AnyPath | Iterable[Corpus | AnyPath] | Iterable[Sequence[str]]
 
-_BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 20
 _PEEK = 100  # items that are looked at to tell sentences from paths
 _LIKE_A_PATH = re.compile(r"\S+|.*\.\w{2,5}")
 
@@ -83,7 +83,7 @@ def _encoded_blocks(texts: Iterable[str]) -> Iterator[bytes]:
     size = 0
     for text in texts:
         block.append(text.encode(errors="replace"))
-        if (size := size + len(block[-1])) >= _BLOCK_BYTES:
+        if (size := size + len(block[-1])) >= BLOCK_BYTES:
             yield b"".join(block)
             block, size = [], 0
     yield b"".join(block)

@@ -96,7 +96,7 @@ def test_spans_give_what_one_reading_gives(corpus_of, monkeypatch, store, part_b
 
 @pytest.mark.usefixtures("small_parts")
 def test_progress_is_told_while_one_long_job_runs(tmp_path, monkeypatch):
-    amounts, save = [], jobs.Cache.save
+    amounts, told_early, save = [], [], jobs.Cache.save
 
     @contextmanager
     def display(title, total, unit):
@@ -105,15 +105,15 @@ def test_progress_is_told_while_one_long_job_runs(tmp_path, monkeypatch):
     def save_then_wait(cache, writer, key, number, kind):
         save(cache, writer, key, number, kind)
         deadline = time.monotonic() + 30
-        while len(amounts) <= number and time.monotonic() < deadline:
+        while number < 2 and len(amounts) <= number and time.monotonic() < deadline:
             time.sleep(0.001)
+        told_early.append(len(amounts))
 
-    monkeypatch.setattr(extraction, "_POLL_SECONDS", 0.001)
     monkeypatch.setattr(jobs.Cache, "save", save_then_wait)
     (tmp_path / "a.jsonl").write_bytes(FILES["a.jsonl"])
     with progress.shown_by(display):
         motvec.build_corpus(tmp_path / "a.jsonl", tmp_path / "corpus")
-    assert len(amounts) > 10
+    assert told_early[:2] == [1, 2]
     assert sum(amounts) == len(FILES["a.jsonl"])
 
 

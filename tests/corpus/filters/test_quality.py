@@ -3,8 +3,6 @@ import unicodedata
 import pytest
 
 from archives_made import SENTENCES
-from motvec.corpus.filters import quality
-from motvec.corpus.word_scan import scan
 
 KEYWORDS = (
     "chaussures femme, sandales cuir, bottines noires, baskets blanches, escarpins rouges, "
@@ -74,10 +72,3 @@ def test_a_poor_line_goes_alone(kept):
 def test_a_sentence_outlives_the_table_around_it(kept):
     cells = [f"{number},50 €" for number in range(1000, 1040)]
     assert kept([*cells, SENTENCES[0]]) == ([SENTENCES[0]], {}, {"mostly symbols": 40})
-
-
-def test_counts_of_each_line():
-    lines = ["— L’été, à Noël ?", "12 œufs (1,50 €)", " ".join(quality.GRAMMAR)]
-    first, second, (*_, words, grammar) = quality._counts(scan(lines)).T.tolist()
-    assert (first, second) == ([13, 9, 4, 2], [13, 4, 1, 0])
-    assert words == grammar > 150

@@ -90,7 +90,7 @@ def test_rows_whose_text_is_not_a_string_get_advice(corpus_of):
 
 @pytest.mark.parametrize("header", [[], [["Client", "Courriel", "Demande", "Réponse"]]])
 def test_every_column_of_prose_is_read_and_no_other(corpus_of, header):
-    table = [["Anne Roy", "anne@exemple.fr", *prose(2 * n, 2)] for n in range(3)]
+    table = [["Anne Roy", "anne@exemple.fr", *prose(n, 2)] for n in range(3)]
     corpus = corpus_of(as_csv(header + table).encode(), "tickets.csv")
     assert texts(corpus) == ["\n".join(cells[2:]) for cells in table]
 

@@ -82,7 +82,7 @@ def test_only_data_of_the_official_size_is_no_stand_in(made, monkeypatch):
         "The train set has 80 pairs, and the official one 49,401."
         in read_task("pawsx", made)[0].stand_in
     )
-    monkeypatch.setattr(pairs, "_PAWSX_PAIRS", {"train": 80, "dev": 50, "test": 40})
+    monkeypatch.setattr(pairs, "PAWSX_PAIRS", {"train": 80, "dev": 50, "test": 40})
     assert read_task("pawsx", made)[0].stand_in is None
 
 

@@ -7,7 +7,7 @@ import pytest
 import models_made
 import motvec
 from motvec.evaluation.flue.data.examples import Dataset, Example, Target, labelled
-from motvec.evaluation.flue.embeddings import build_embeddings, load_needed_vectors
+from motvec.evaluation.flue.embeddings import build_embeddings
 from motvec.evaluation.flue.encoding import encode
 from motvec.evaluation.flue.settings import PRESETS
 
@@ -56,15 +56,6 @@ def test_ngrams_give_a_vector_but_no_coverage():
     embeddings = lookup(Counter(["fromagerie", "fromage", "été", "étés", "!"]), vectors)
     assert np.array_equal(embeddings.table[embeddings.ids["fromagerie"]], vectors["fromagerie"])
     assert (embeddings.coverage, embeddings.composed, "!" in embeddings.ids) == (0.5, 0.5, False)
-
-
-def test_only_the_rows_that_are_needed_are_kept_of_a_file(tmp_path):
-    whole = model("l", "Été", "belge", "franco", *(f"mot{n}" for n in range(500)))
-    whole.save(tmp_path / "grand.vec", format="word2vec-text")
-    data = dataset(labelled("a", "L'été franco-belge"))
-    part = load_needed_vectors(tmp_path / "grand.vec", [data])
-    assert len(part) < 10
-    assert lookup(data.words, part).table[:, 0].tolist() == [0, 1, 2, 3.5]
 
 
 def test_the_baseline_has_a_row_for_each_word_in_any_case():

@@ -37,10 +37,11 @@ def test_runs_that_differ_in_one_byte_or_in_length_stay_apart():
     assert by_table(b" ".join(runs * 2), 100)[0] == [FIRST_WORD + n for n in range(len(runs))] * 2
 
 
+@pytest.mark.filterwarnings("ignore:overflow")  # the hash wraps around
 def test_long_runs_with_the_same_key_stay_apart():
     # The hash leaves out the top byte of its last product, so that one can be chosen at will.
     start, end, wrap = b"anticons", b"titution", 1 << 64
-    golden = int(interning._GOLDEN)
+    golden = int(interning.GOLDEN_RATIO)
 
     def mixed(code):
         return (code ^ code >> 32) * golden % wrap
@@ -52,7 +53,7 @@ def test_long_runs_with_the_same_key_stay_apart():
     inner = mixed(int.from_bytes(end, "little"))
     code = mixed(inner ^ int.from_bytes(start, "little"))
     twin = (unmixed(code ^ 1 << 63) ^ inner).to_bytes(8, "little") + end
-    keys = [interning._key(np.frombuffer(run, np.uint8), 0, 16) for run in (start + end, twin)]
+    keys = [interning.key_of(np.frombuffer(run, np.uint8), 0, 16) for run in (start + end, twin)]
     assert keys[0] == keys[1]
     ids, _ = by_table(b" ".join([start + end, twin] * 2), 100)
     assert ids == [FIRST_WORD, FIRST_WORD + 1] * 2
@@ -64,16 +65,16 @@ def test_ids_hold_across_chunks_and_while_the_table_grows():
     assert by_table(text, 6000) == by_dictionary(text, 6000)
 
 
-def test_a_glance_holds_whatever_the_table_has_learnt_since():
+def test_a_lookup_holds_whatever_the_table_has_learnt_since():
     first, second = (b" ".join(b"m%d" % n for n in range(k, 90_000, k)) for k in (3, 2))
     table = Interner(20)
     table.ids(b"m4 m6")
-    glances = [table.lookup(text) for text in (first, second)]
-    ids = np.concatenate([table.insert_missing(lookup) for lookup in glances]).tolist()
+    lookups = [table.lookup(text) for text in (first, second)]
+    ids = np.concatenate([table.insert_missing(lookup) for lookup in lookups]).tolist()
     assert ids == by_dictionary(b" ".join([b"m4 m6", first, second]), 20)[0][2:]
 
 
-def test_a_glance_by_a_replaced_table_is_taken_again():
+def test_a_lookup_by_a_replaced_table_is_taken_again():
     old = Interner(20)
     old.ids(b"chat chien")
     ids = Interner(20).insert_missing(old.lookup(b"chien\nchat"))
@@ -84,8 +85,8 @@ def test_a_glance_by_a_replaced_table_is_taken_again():
 def test_a_slot_seen_half_written_is_a_miss(half):
     table = Interner(20)
     table.ids(b"chat")
-    whole = table._slots.copy()
-    table._slots[:, half] = 0
+    whole = table.slots.copy()
+    table.slots[:, half] = 0
     lookup = table.lookup(b"chat")
-    table._slots[:] = whole
+    table.slots[:] = whole
     assert table.insert_missing(lookup).tolist() == [FIRST_WORD]

@@ -26,8 +26,8 @@ def contents(text):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(sources, "_BLOCK_CHARACTERS", 2000)
-    monkeypatch.setattr(encoding, "_BATCH_IDS", 700)
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 2000)
+    monkeypatch.setattr(encoding, "BATCH_IDS", 700)
 
 
 @pytest.mark.parametrize("tokenizer", [WHITESPACE, Tokenizer()])

@@ -8,8 +8,8 @@ import motvec
 
 PROGRAM = """
 import numpy as np
-from motvec.training.ids.encoding import _tally
-print(_tally(np.zeros(6000, np.int32), np.zeros(1, int), 0, 0, np.zeros(9, int))[0])
+from motvec.training.ids.encoding import count_and_split
+print(count_and_split(np.zeros(6000, np.int32), np.zeros(1, int), 0, 0, np.zeros(9, int))[0])
 """
 
 
@@ -22,7 +22,7 @@ def test_compiled_code_does_not_outlive_a_change_in_another_file(tmp_path):
     package = Path(motvec.__file__).parent
     shutil.copytree(package, tmp_path / "motvec", ignore=shutil.ignore_patterns("__pycache__"))
     assert run(PYTHONPATH=str(tmp_path)).stdout == "5\n"
-    with (tmp_path / "motvec" / "training" / "ids" / "interning.py").open("a") as file:
+    with (tmp_path / "motvec" / "training" / "ids" / "__init__.py").open("a") as file:
         file.write("LINE_BREAK = -1\n")  # spans now end only at their greatest length
     assert run(PYTHONPATH=str(tmp_path)).stdout == "1\n"
 

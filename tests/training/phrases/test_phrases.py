@@ -114,9 +114,10 @@ def test_embed_reads_a_text_as_training_does(join):
     text = "Le code du travail de nuit, l’État\net un permis d'aménager ; travail de nuit"
     lines, _ = join(text, ["code du travail", "travail de nuit", "l'État", "permis d'aménager"])
     words = sorted(set(" ".join(lines).split()))
-    vectors = motvec.Vectors(words, np.eye(len(words)))
+    vectors = motvec.Vectors(words, np.eye(len(words)), counts=[1] * len(words))
     assert len(phrases_in(words)) == 4
-    assert [words[row] for row in vectors._sentences.read(text).rows] == " ".join(lines).split()
+    counts = [" ".join(lines).split().count(word) for word in words]
+    assert np.allclose(*(v / v.sum() for v in (vectors.embed(text), np.array(counts))))
 
 
 def test_noun_phrases_are_learnt_and_other_habits_are_not(join):

@@ -12,7 +12,7 @@ MAX_URLS = 50_000
 # No XML parser: sitemaps are often ill-formed, and entities could make one a bomb.
 _ROOT = re.compile(rb"<([\w-]{1,30}:)?(urlset|sitemapindex|rss|RDF|feed)\b")
 _TEXT = rb"\s*+(?:<!\[CDATA\[([^<>]*)\]\]>|([^<]*))"
-_ATOM_LINK = rb"""link(?![^<>]*\srel=["'](?!alternate))[^<>]*\shref=()(?:"([^"<]*)|'([^'<]*))"""
+_ATOM_LINK = rb"""link(?![^<>]*\srel=(?!["']?alternate))[^<>]*\shref=()(?:"([^"<]*)|'([^'<]*))"""
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _LINE = re.compile(rb"(?:^|\A\xef\xbb\xbf)(https?://\S+)", re.MULTILINE)
 

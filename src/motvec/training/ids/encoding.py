@@ -42,7 +42,7 @@ MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
 _IDS, _WORDS, _COUNTS, _BOUNDS, _SUMMARY = "ids", "words", "counts.npy", "cuts.npy", "summary.json"
 _SEGMENTS = "segments"  # a folder, only while the text is encoded
 _ID_BYTES = 4
-_BATCH_IDS = 1 << 20
+BATCH_IDS = 1 << 20
 _BATCH_SPANS = 1024
 _MAX_LOOKUP_THREADS = 3  # more would only wait for the one that inserts
 
@@ -272,7 +272,7 @@ class _Writer:
     def append(self, ids: Ids, size: int) -> None:
         self._counts = with_capacity(self._counts, size)
         bounds = np.empty(len(ids) // SPAN_IDS + 1, np.int64)
-        found, self._last_bound = _count_and_split(
+        found, self._last_bound = count_and_split(
             ids, self._counts, self._length, self._last_bound, bounds
         )
         self._bounds.append(bounds[:found])
@@ -296,8 +296,8 @@ class _Writer:
         self._ids_digest.reset()
         counts = [self._counts]
         for segment in segments:
-            for first in range(0, segment.length, _BATCH_IDS):
-                old = self._ids.read(min(_BATCH_IDS, segment.length - first) * _ID_BYTES)
+            for first in range(0, segment.length, BATCH_IDS):
+                old = self._ids.read(min(BATCH_IDS, segment.length - first) * _ID_BYTES)
                 self._ids.seek(-len(old), os.SEEK_CUR)
                 self._write_ids(segment.ids.take(np.frombuffer(old, np.int32)))
             self.add_words(segment.lines)
@@ -327,7 +327,7 @@ class _Writer:
 
 
 @compiled
-def _count_and_split(
+def count_and_split(
     ids: Any, counts: Any, pos: int, last_bound: int, bounds: Any
 ) -> tuple[int, int]:
     """Count the ids, which start at `pos` in the file, and list where spans end."""

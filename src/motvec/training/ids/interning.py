@@ -29,7 +29,7 @@ _KEY_BYTES = 12
 _HALF, _ID_BITS = np.uint64(32), np.uint64(0xFFFFFFFF)
 _NEWLINES = np.uint64(0x0A0A0A0A0A0A0A0A)
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_GOLDEN, _ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64's
+GOLDEN_RATIO, _ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64's
 _PADDING = b" " * 16  # ends the last string, and lets a whole key be read from any byte
 
 
@@ -53,7 +53,7 @@ class Interner:
 
     def __init__(self, max_bytes: int, expected: int = 1 << 14) -> None:
         self._max_bytes = max_bytes
-        self._slots = np.zeros((2 << (expected + FIRST_WORD).bit_length(), 2), np.uint64)
+        self.slots = np.zeros((2 << (expected + FIRST_WORD).bit_length(), 2), np.uint64)
         self._strings = np.full(1, _NEWLINE, np.uint8)
         self._starts = np.arange(2, dtype=np.int64)
         self.size = 1
@@ -68,7 +68,7 @@ class Interner:
         ids, ends = np.empty(len(padded), np.int32), np.empty(_SCAN_BYTES, np.int64)
         missed = np.empty((len(padded) // 2, 3), np.int64)
         data = np.frombuffer(padded, np.uint8)
-        found, misses = _lookup(data, len(text) + 1, self._slots, ends, ids, missed)
+        found, misses = _lookup(data, len(text) + 1, self.slots, ends, ids, missed)
         # Copied, so that a queued result does not hold on to the oversized buffers.
         return PartialIds(self, padded, ids[:found].copy(), missed[:misses].copy())
 
@@ -95,11 +95,11 @@ class Interner:
         return self._strings[self._starts[first] : self.stored_bytes].tobytes()
 
     def _grown_table(self) -> _Table:
-        if 2 * self.size >= len(self._slots):
-            self._slots = np.zeros((2 * len(self._slots), 2), np.uint64)
-            _rehash(self._slots, self._strings, self._starts, self.size)
-        self._starts = with_capacity(self._starts, len(self._slots) // 2 + 1)
-        return _Table(self._slots, self._strings, self._starts)
+        if 2 * self.size >= len(self.slots):
+            self.slots = np.zeros((2 * len(self.slots), 2), np.uint64)
+            _rehash(self.slots, self._strings, self._starts, self.size)
+        self._starts = with_capacity(self._starts, len(self.slots) // 2 + 1)
+        return _Table(self.slots, self._strings, self._starts)
 
 
 def with_capacity(array: NDArray[Number], size: int) -> NDArray[Number]:
@@ -174,7 +174,7 @@ def _probe_once(
 @inlined
 def _find_or_add(data: Any, start: int, length: int, table: Any, size: int) -> int:
     slots = table.slots
-    head, tail = _key(data, start, length)
+    head, tail = key_of(data, start, length)
     slot = _first_slot(head, tail, slots)
     while slots[slot, 1]:
         stored: int = np.int64(slots[slot, 1] & _ID_BITS).item()
@@ -192,7 +192,9 @@ def _find_or_add(data: Any, start: int, length: int, table: Any, size: int) -> i
 def _rehash(slots: Any, strings: Any, starts: Any, size: int) -> None:
     """In order of ids, so that the early strings, which are frequent, get their first slot."""
     for string_id in range(1, size):
-        head, tail = _key(strings, starts[string_id], starts[string_id + 1] - starts[string_id] - 1)
+        head, tail = key_of(
+            strings, starts[string_id], starts[string_id + 1] - starts[string_id] - 1
+        )
         slot = _first_slot(head, tail, slots)
         while slots[slot, 1]:
             slot = _next_slot(slot, slots)
@@ -200,7 +202,7 @@ def _rehash(slots: Any, strings: Any, starts: Any, size: int) -> None:
 
 
 @inlined
-def _key(data: Any, start: int, length: int) -> tuple[Any, Any]:
+def key_of(data: Any, start: int, length: int) -> tuple[Any, Any]:
     """A long string's key is its hash, which starts with a zero byte, as no short key does."""
     if length <= _KEY_BYTES:
         return _short_key(data, start, length)
@@ -229,7 +231,7 @@ def _eight_bytes(data: Any, start: int) -> Any:
 
 @inlined
 def _mix(code: Any) -> Any:
-    return (code ^ (code >> _HALF)) * _GOLDEN
+    return (code ^ (code >> _HALF)) * GOLDEN_RATIO
 
 
 @inlined

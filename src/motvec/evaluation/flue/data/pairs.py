@@ -19,8 +19,8 @@ from motvec.evaluation.flue.data.files import Place
 from motvec.files.lines import read_lines
 from motvec.files.tables import Table
 
-_PARAPHRASES = {"0": "different", "1": "paraphrase"}
-_INFERENCES = {
+PARAPHRASES = {"0": "different", "1": "paraphrase"}
+INFERENCES = {
     **dict.fromkeys(("entailment", "0"), "entailment"),
     **dict.fromkeys(("neutral", "1"), "neutral"),
     **dict.fromkeys(("contradiction", "contradictory", "2"), "contradiction"),
@@ -29,8 +29,8 @@ _COLUMNS = (("sentence1", "premise"), ("sentence2", "hypothesis", "hypo"), ("gol
 _UNTRANSLATED = "NS"
 _MALFORMED_SHARE = 0.01  # of the rows; with more, the file is not what it should be
 
-_PAWSX_PAIRS = {"train": 49_401, "dev": 1_992, "test": 1_986}
-_XNLI_PAIRS = {"train": 392_702, "dev": 2_490, "test": 5_010}
+PAWSX_PAIRS = {"train": 49_401, "dev": 1_992, "test": 1_986}
+XNLI_PAIRS = {"train": 392_702, "dev": 2_490, "test": 5_010}
 _XNLI_FILES = {  # the official file, then the French part alone
     "train": ("XNLI-MT-1.0/multinli/multinli.train.fr.tsv", "xnli-fr/train.jsonl"),
     "dev": ("XNLI-1.0/xnli.dev.tsv", "xnli-fr/dev-fr.tsv"),
@@ -44,19 +44,19 @@ def read_pawsx(place: Place) -> list[Dataset]:
     files = {part: place.need("pawsx", f"x-final/fr/{part}_2k.tsv") for part in ("dev", "test")}
     if train_file := place.find("x-final/fr/translated_train.tsv"):
         files["train"] = train_file
-    parts, dropped, notes = _read(files, _PARAPHRASES, _PAWSX_PAIRS)
+    parts, dropped, notes = _read(files, PARAPHRASES, PAWSX_PAIRS)
     if not train_file:
         parts["train"], parts["dev"] = hold_out(parts["dev"], len(parts["dev"]) // 5)
         notes.append(
             f"Trained on {len(parts['train']):,} pairs of the dev file, "
-            f"in place of the {_PAWSX_PAIRS['train']:,} of the training file."
+            f"in place of the {PAWSX_PAIRS['train']:,} of the training file."
         )
     return [_dataset("pawsx", parts, dropped, notes)]
 
 
 def read_xnli(place: Place) -> list[Dataset]:
     files = {part: place.need("xnli", *names) for part, names in _XNLI_FILES.items()}
-    return [_dataset("xnli", *_read(files, _INFERENCES, _XNLI_PAIRS))]
+    return [_dataset("xnli", *_read(files, INFERENCES, XNLI_PAIRS))]
 
 
 def _dataset(
@@ -77,7 +77,7 @@ def _read(
     files: dict[str, Path], labels: Mapping[str, str], official: dict[str, int]
 ) -> tuple[dict[str, list[Example]], Counter[str], list[str | None]]:
     dropped: Counter[str] = Counter()
-    parts = {part: _examples(path, labels, dropped) for part, path in files.items()}
+    parts = {part: read_examples(path, labels, dropped) for part, path in files.items()}
     notes = [
         unlike_official(f"The {part} set", len(examples), official[part], "pairs")
         for part, examples in parts.items()
@@ -85,7 +85,7 @@ def _read(
     return parts, dropped, notes
 
 
-def _examples(path: Path, labels: Mapping[str, str], dropped: Counter[str]) -> list[Example]:
+def read_examples(path: Path, labels: Mapping[str, str], dropped: Counter[str]) -> list[Example]:
     examples, malformed = [], []
     with progress.task(f"Reading {path.name}", path.stat().st_size, "B") as advance:
         lines = read_lines(path, advance)

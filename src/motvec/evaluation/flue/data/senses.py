@@ -35,9 +35,9 @@ _FRSEMCOR_COLUMNS = 6
 def read_nsd(place: Place) -> list[Dataset]:
     if place.file and place.file.suffix != ".xml":
         place.found.add(place.file)
-        return [_frsemcor(place.file)]
+        return [read_frsemcor(place.file)]
     if not any(map(place.find, _TRAIN_BYTES)) and (stand_in := place.find(_FRSEMCOR)):
-        return [_frsemcor(stand_in)]
+        return [read_frsemcor(stand_in)]
     return [_official(place)]
 
 
@@ -111,7 +111,7 @@ def _ended_sentences(parser: Any) -> Iterator[list[ElementTree.Element]]:
             element.clear()
 
 
-def _frsemcor(path: Path) -> Dataset:
+def read_frsemcor(path: Path) -> Dataset:
     sentences = [_tagged(rows) for rows in _column_sentences(path)]
     examples = [example for example in sentences if example.targets]
     rest, test = hold_out(examples, len(examples) // 10)
