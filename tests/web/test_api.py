@@ -165,7 +165,7 @@ def test_beyond_loopback_any_name_is_answered():
         assert client.get("/", headers={"host": "exemple.invalid"}).status_code == 200
 
 
-@pytest.mark.parametrize("path", ["/", "/docs", "/static/main.js", "/api/map.svg?word=chat", "/x"])
+@pytest.mark.parametrize("path", ["/", "/static/main.js", "/api/map.svg?word=chat", "/x"])
 def test_every_answer_forbids_what_is_not_the_servers_own(client, path):
     answer = client.get(path)
     assert answer.headers["content-security-policy"].startswith(

@@ -39,7 +39,6 @@ VIEWS = [
     "compare?word=chat",
     "model?model=village",
     "model?model=adapté.bin",
-    "docs",
 ]
 
 # As the back button does it. Loading the page again would take longer than most tests.
@@ -244,7 +243,7 @@ def test_an_unknown_word_leads_to_a_known_one(visit):
 
 
 def test_the_map_zooms_recentres_and_exports(visit, folder, tmp_path):
-    page = visit("map?word=centre&model=foule&top=120&clusters=6")
+    page = visit("map?word=centre&model=foule&top=120&clusters=6", size=(1440, 900))
     drawn = motvec.load(folder / "foule").map("centre", 120, 6)
     expect(page.locator(".legend .name")).to_have_text([", ".join(c) for c in drawn.clusters])
     before = shown_labels(page)
@@ -329,7 +328,6 @@ def test_the_model_page_has_the_card_and_the_scores(visit):
     page.get_by_label("Model", exact=True).select_option("village")
     expect(page.locator(".scores h2")).to_have_text("Analogies: questions.txt")
     expect(page.locator(".card")).to_contain_text("texte.txt")
-    expect(page.locator(".losses circle")).to_have_count(3)
 
 
 def test_language_and_theme_follow_the_browser_until_they_are_chosen(visit, in_french):
@@ -353,6 +351,19 @@ def test_both_languages_have_the_same_strings(visit):
     }"""
     page = visit("")
     assert page.evaluate(script, "fr") == page.evaluate(script, "en")
+
+
+def test_the_api_can_be_tried_from_its_page(visit, address, faults):
+    with visit("").expect_popup() as opened:
+        visit("").locator("#tab-docs").click()
+    docs = opened.value
+    docs.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
+    docs.reload()
+    docs.get_by_text("/api/models").click()
+    docs.get_by_role("button", name="Try it out").click()
+    docs.get_by_role("button", name="Execute").click()
+    expect(docs.locator(".live-responses-table")).to_contain_text("village")
+    docs.close()
 
 
 def test_every_view_fits_a_phone(visit, in_french):

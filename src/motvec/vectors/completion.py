@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from threading import Lock
 
 from motvec.text.spelling import fold_accents, fold_case
-
-_BATCH_WORDS = 20_000  # words folded at a time, so that other threads get the GIL in between
+from motvec.vectors.contents import slices
 
 
 class Completion:
@@ -14,8 +12,8 @@ class Completion:
 
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
-        self._keys = b""
-        self._lock = Lock()
+        batches = ("\n".join(words[part]) for part in slices(len(words)))  # others get the GIL
+        self._keys = b"\n".join([b"", *map(_keys_of, batches), b""])
 
     def complete(self, typed: str, top: int) -> list[str]:
         """Whole-word matches, the exact spelling first; then the most frequent."""
@@ -28,19 +26,11 @@ class Completion:
         return list(dict.fromkeys(chain(full, prefixed)))[:top]
 
     def _starting_with(self, key: bytes) -> Iterator[str]:
-        keys, row, start = self._all_keys(), -1, 0
+        keys, row, start = self._keys, -1, 0
         while (found := keys.find(b"\n" + key, start)) >= 0:
             row += keys.count(b"\n", start, found + 1)
             start = found + 1
             yield self._words[row]
-
-    def _all_keys(self) -> bytes:
-        with self._lock:
-            if not self._keys:
-                starts = range(0, len(self._words), _BATCH_WORDS)
-                parts = ("\n".join(self._words[at : at + _BATCH_WORDS]) for at in starts)
-                self._keys = b"\n".join([b"", *map(_keys_of, parts), b""])
-            return self._keys
 
 
 def _keys_of(text: str) -> bytes:

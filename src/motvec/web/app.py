@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
 
 from motvec.errors import MotvecError, UnknownWordError
 from motvec.version import __version__
@@ -18,11 +19,10 @@ from motvec.web.security import SecurityMiddleware
 
 def create_app(models: dict[str, ServedModel], hosts: Iterable[str] | None) -> FastAPI:
     """`hosts` are the allowed Host headers, besides loopback's. None allows any."""
-    app = FastAPI(
+    app = FastAPIOffline(  # FastAPI's own /docs loads Swagger UI from a CDN
         title="motvec",
         version=__version__,
         summary="Neighbours, analogies, similarities and maps of word vectors.",
-        docs_url=None,  # FastAPI's pages load from a CDN; the explorer has a /docs of its own
         redoc_url=None,
         lifespan=_lifespan,
         exception_handlers={

@@ -18,7 +18,7 @@ from motvec.web.jobs import queue
 from motvec.web.samples import samples
 
 STATIC = Path(__file__).with_name("static")
-VIEWS = ("", "similar", "map", "analogy", "similarity", "compare", "model", "docs")
+VIEWS = ("", "similar", "map", "analogy", "similarity", "compare", "model")
 
 # Windows may register these as text/plain, which a browser would reject.
 mimetypes.add_type("text/javascript", ".js")

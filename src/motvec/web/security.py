@@ -17,8 +17,8 @@ _CSP = (
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",  # no string can be inserted as markup
 )
+_SWAGGER_CSP = ("default-src 'self' 'unsafe-inline' data:", "frame-ancestors 'none'")
 _HEADERS = {
-    "Content-Security-Policy": "; ".join(_CSP),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",  # a linked site must not learn the query
@@ -37,7 +37,8 @@ class SecurityMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                policy = "; ".join(_SWAGGER_CSP if scope["path"] == "/docs" else _CSP)
+                MutableHeaders(scope=message).update(_HEADERS | {"Content-Security-Policy": policy})
             await send(message)
 
         app = self._app

@@ -52,9 +52,9 @@ def extract(files: list[File], cache: Cache, pool: Pool) -> None:
     bundles = _bundles(jobs, min(PART_BYTES, fair_share // 8))
     with progress.task("Extracting French", total, "B") as advance:
         large = [file for file in files if file.size > PART_BYTES]
-        with _following(large, cache, advance) as report:
+        with _following(large, cache, advance):
             for bundle in pool.map_unordered(partial(run_jobs, cache), bundles):
-                report(sum(j.file.size for j in bundle if _is_small(j)))
+                advance(sum(j.file.size for j in bundle if _is_small(j)))
 
 
 def _is_small(job: Job) -> bool:
@@ -87,33 +87,25 @@ def _bundles(jobs: Iterator[Job], enough: int) -> Iterator[list[Job]]:
 
 
 @contextmanager
-def _following(
-    files: list[File], cache: Cache, advance: progress.Advance
-) -> Iterator[progress.Advance]:
+def _following(files: list[File], cache: Cache, advance: progress.Advance) -> Iterator[None]:
     """Tell of these files' progress as their parts appear, since one job may last an hour."""
     places = dict.fromkeys(files, (0, 0))  # the next part, and the bytes read before it
-    ended, turn = threading.Event(), threading.Lock()
-
-    def report(amount: int) -> None:
-        with turn:
-            advance(amount)
-
-    def look() -> None:
-        for file, (number, read) in list(places.items()):
-            for header, _ in _parts(file, cache, number):
-                report(header.read - read)
-                places[file] = number, read = number + 1, header.read
-                if header.is_last:
-                    del places[file]
+    ended = threading.Event()
 
     def follow() -> None:
-        while not ended.wait(_POLL_SECONDS):
-            look()
+        while not ended.is_set():
+            ended.wait(_POLL_SECONDS)
+            for file, (number, read) in list(places.items()):
+                for header, _ in _parts(file, cache, number):
+                    advance(header.read - read)
+                    places[file] = number, read = number + 1, header.read
+                    if header.is_last:
+                        del places[file]
 
     follower = threading.Thread(target=follow)
     follower.start()
     try:
-        yield report
+        yield
     finally:
         ended.set()
         follower.join()

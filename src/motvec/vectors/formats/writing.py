@@ -12,7 +12,7 @@ from motvec.files.folders import kind_of
 from motvec.vectors.contents import Contents, slices_with_progress
 from motvec.vectors.defaults import Format
 from motvec.vectors.formats import word2vec_binary, word2vec_text
-from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Header, detect
+from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES
 from motvec.vectors.formats.fasttext_writing import write_fasttext
 from motvec.vectors.formats.projector import write_projector
 from motvec.vectors.storage.packs import is_pack
@@ -64,23 +64,8 @@ def _keys(words: list[str]) -> list[bytes]:
 def _write_rows(contents: Contents, keys: list[bytes], path: Path, format: Format) -> None:
     size, dim = contents.matrix.shape
     encode = (word2vec_binary if format == "word2vec-bin" else word2vec_text).format_rows
-    if format == "glove":
-        _check_glove_start(keys[0] + b" " + encode(contents.matrix[:1])[0], dim, path)
     with create(path) as file:
         file.write(b"" if format == "glove" else b"%d %d\n" % (size, dim))
         for part in slices_with_progress(f"Writing {path.name}", size):
             rows = zip(keys[part], encode(contents.matrix[part]), strict=True)
             file.write(b"".join(b"%b %b\n" % row for row in rows))
-
-
-def _check_glove_start(line: bytes, dim: int, path: Path) -> None:
-    """GloVe's first line must not look like a header, nor like another kind of file."""
-    try:
-        is_unambiguous = detect(line, path) == Header(False, dim, None, 0)
-    except FileError:
-        is_unambiguous = False
-    if not is_unambiguous or line.startswith(b"BZh"):
-        word = line.split()[0].decode()
-        raise MotvecError(
-            f"A GloVe file that starts with {word!r} could not be read back. Use word2vec-text."
-        )

@@ -20,13 +20,14 @@ export function header({ view, query, model }, views, refresh) {
     const attributes = { id: `tab-${name}`, href: url, "aria-current": name === view && "page" };
     return h("a", attributes, t.views[name]);
   };
+  const api = h("a", { id: "tab-docs", href: "docs", target: "_blank" }, t.views.docs);
   const translate = () => {
     switchLanguage();
     refresh();
   };
   return [
     h("a.brand", { href: href("./") }, h("img", { src: "static/icon.svg", alt: "" }), "motvec"),
-    h("nav", { "aria-label": t.tools }, views.map(tab)),
+    h("nav", { "aria-label": t.tools }, views.map(tab), api),
     h(
       "div.choices",
       {},

@@ -11,13 +11,12 @@ import { language, t } from "./i18n.js";
 import { failure, modelFallbackNotice } from "./components/notices.js";
 import * as analogy from "./views/analogy.js";
 import * as compare from "./views/compare.js";
-import * as docs from "./views/docs.js";
 import * as map from "./views/map.js";
 import * as model from "./views/model.js";
 import * as similar from "./views/similar.js";
 import * as similarity from "./views/similarity.js";
 
-const VIEWS = { similar, map, analogy, similarity, compare, model, docs };
+const VIEWS = { similar, map, analogy, similarity, compare, model };
 const [top, queryPanel, results] = ["header", "query", "results"].map((id) =>
   document.getElementById(id),
 );

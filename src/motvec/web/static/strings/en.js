@@ -152,7 +152,6 @@ export default {
   ngrams: (shortest, longest, rows) => `${shortest} to ${longest} characters, ${rows} vectors`,
   none: "none",
   reason: (english) => english,
-  loss: "Loss by epoch",
   movedMost: "Words that adapting moved most",
   before: "Neighbours before",
   after: "Neighbours after",
@@ -186,7 +185,4 @@ export default {
     "gram-action-noun": "Noun of action",
     "gram-quality-noun": "Noun of quality",
   },
-
-  api: "HTTP API",
-  apiText: (link) => ["The same questions for your programs, by GET. Described in full by ", link, "."],
 };

@@ -160,7 +160,6 @@ export default {
   ngrams: (shortest, longest, rows) => `de ${shortest} à ${longest} caractères, ${rows} vecteurs`,
   none: "aucun",
   reason: (english) => REASONS[english] ?? english,
-  loss: "Perte par époque",
   movedMost: "Mots que l’adaptation a le plus déplacés",
   before: "Voisins avant",
   after: "Voisins après",
@@ -194,7 +193,4 @@ export default {
     "gram-action-noun": "Nom d’action",
     "gram-quality-noun": "Nom de qualité",
   },
-
-  api: "API HTTP",
-  apiText: (link) => ["Les mêmes questions pour vos programmes, par GET. Description complète : ", link, "."],
 };

@@ -4,7 +4,6 @@ import { href } from "../router.js";
 import { h, table } from "../dom.js";
 import { decimals, t, whole } from "../i18n.js";
 import { card } from "../components/card.js";
-import { losses } from "../components/losses.js";
 import { scores } from "../components/scores.js";
 import { heading, section, word, wordLink } from "../components/words.js";
 
@@ -29,17 +28,7 @@ export async function render(_, { model, request }) {
       training && figure(training.text_words, t.wordsOfText),
       training && figure(training.losses.length, t.epochs(training.losses.length)),
     ),
-    h(
-      "div.columns",
-      {},
-      h(
-        "div",
-        {},
-        section(t.card, null, card(model)),
-        training?.losses.length > 1 && section(t.loss, null, losses(training.losses)),
-      ),
-      scored,
-    ),
+    h("div.columns", {}, h("div", {}, section(t.card, null, card(model))), scored),
     training?.adaptation?.moved.length > 0 && moved(training.adaptation.moved),
   ];
 }
