@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Modules are compiled when they are first imported, and most never are.
 INSTALL := -m pip install --quiet --disable-pip-version-check --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 export MOTVEC_TEST_PEERS ?= $(if $(wildcard .peers/.made),$(CURDIR)/.peers/bin/python)
 
 .PHONY: demo dev quick test lint peers numpy-only

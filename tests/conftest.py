@@ -38,3 +38,15 @@ def website():
     for site in started:
         site.shutdown()
         site.server_close()
+
+
+def pytest_make_parametrize_id(val):
+    """Bytes may hold the time, as gzip's do, and every worker must give a test the same name."""
+    return "bytes" if isinstance(val, bytes) else None
+
+
+def pytest_ignore_collect(collection_path, config):
+    """A module that is slow as a whole is not imported by `make quick`: it may load PyTorch."""
+    if config.option.markexpr == "not slow" and collection_path.suffix == ".py":
+        return "\npytestmark = pytest.mark.slow" in collection_path.read_text("utf-8") or None
+    return None

@@ -221,6 +221,7 @@ def test_the_demo_builds_and_asks(reader, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_what_is_not_run_is_known_to_the_code(page):
     for example in manual.examples(page):
         if isinstance(example, Script):
@@ -260,6 +261,7 @@ def test_each_exemption_is_needed(rule):
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_links_lead_somewhere(page):
     def is_sound(link):
         name, _, anchor = link.partition("#")

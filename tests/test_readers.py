@@ -13,6 +13,8 @@ import capped
 from motvec import MotvecError
 from readers import READERS
 
+pytestmark = pytest.mark.slow
+
 PIECES = [
     *(character.encode() for character in '\0\t\n\r ",;|#:<>/@[]{}\\-.0²é\xa0\u2028\ufeff'),
     *(b"\xff", b"\xff\xfe", b"\xc3", b"\\ud800", b"&#0;", b"nan", b"http://", b"xn--", b""),

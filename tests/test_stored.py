@@ -47,6 +47,7 @@ def test_a_corpus_gives_its_documents(old, expected):
     assert corpus.summary["documents"] == stored_made.CRAWLED
 
 
+@pytest.mark.slow
 def test_a_builds_model_opens_and_adapts(old, expected):
     vectors = motvec.load(old / "build")
     assert vectors.matrix.tolist() == expected["plain"]

@@ -54,6 +54,7 @@ def model(tmp_path_factory, text):
     return folder
 
 
+@pytest.mark.slow
 def test_stages_one_by_one_give_the_model_of_build(cli, text, tmp_path):
     summary = cli("corpus", text, "-o", tmp_path / "corpus", "--json").json
     assert summary["records"] == summary["documents"] > 40
@@ -71,6 +72,7 @@ def test_stages_one_by_one_give_the_model_of_build(cli, text, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["train", "build"])
+@pytest.mark.slow
 def test_every_flag_reaches_the_settings(cli, text, tmp_path, command):
     values = {"preset": "paper-w20", "algorithm": "cbow", "dim": 24, "window": 2, "min_count": 3}
     values |= {"epochs": 2, "negative": 11, "learning_rate": 0.01, "sample": 0.1, "seed": 9}
@@ -88,6 +90,7 @@ def test_every_flag_reaches_the_settings(cli, text, tmp_path, command):
     assert "negative 11, ngrams 3-5, positions, refine, learning" in cli("info", tmp_path).out
 
 
+@pytest.mark.slow
 def test_adapt_and_build_from_list_the_words_that_moved(cli, model, tmp_path):
     lines = [line.replace("jambon", "canard") for line in topics.sentences() if "table" in line]
     lines += [line for line in topics.sentences() if "table" not in line and "canard" not in line]
@@ -162,6 +165,7 @@ def test_a_strangers_word_cannot_steer_the_terminal(cli, tmp_path):
         ("build absent -o {new}", "absent: no such file or folder."),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_is_a_short_message(cli, model, text, tmp_path, arguments, message):
     paths = {"model": model, "text": text, "new": tmp_path / "new"}
     ended = cli(*(argument.format(**paths) for argument in arguments.split()))

@@ -19,6 +19,8 @@ from motvec.corpus.dedup import shuffle
 from motvec.files.folders import read_manifest
 from motvec.workers import cluster
 
+pytestmark = pytest.mark.slow
+
 
 def local_cluster(workers):
     return LocalCluster(

@@ -74,6 +74,7 @@ def test_repeats_ignore_spacing_and_composition_but_not_case(corpus_of):
     assert lines(corpus) == [first, first.upper()]
 
 
+@pytest.mark.slow
 def test_the_same_bytes_on_every_run_and_with_any_workers(sources, tmp_path, monkeypatch):
     monkeypatch.setattr(extraction, "PART_BYTES", 6000)
     monkeypatch.setattr(shards, "SHARD_BYTES", 10_000)
@@ -202,6 +203,7 @@ def test_finding_no_french_is_an_error_that_spares_the_last_corpus(sources, outp
         ({"keep_contacts": True}, ["a.warc.gz", "b.html", "c.txt", "d.jsonl"]),
     ],
 )
+@pytest.mark.slow
 def test_a_setting_redoes_only_the_inputs_that_it_bears_on(
     sources, output, tmp_path, extracted, options, redone
 ):

@@ -61,6 +61,7 @@ def test_a_running_crawl_stands_for_its_closed_archives(tmp_path):
     assert list_inputs(resolve_sources([crawl])).sources == ["crawl"]
 
 
+@pytest.mark.slow
 def test_a_crawl_is_named_by_its_seeds_as_far_as_a_models_card(tmp_path):
     crawl = tmp_path / "crawl"
     (crawl / "archives").mkdir(parents=True)

@@ -199,6 +199,7 @@ def test_a_host_with_no_french_is_given_up_after_the_others(website, crawl):
 
 
 @pytest.mark.parametrize("name", ["fr-FR", "ab", "ed"])
+@pytest.mark.slow
 def test_the_one_french_folder_among_many_is_found(website, crawl, out, name):
     folders = dict.fromkeys([name, *map("".join, itertools.product("ae", "bcde"))])
     routes = {"/": page("", [f"/{folder}/" for folder in folders])}

@@ -34,6 +34,7 @@ def test_files_joined_end_to_end_are_read_whole(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("suffix", MAGIC)
+@pytest.mark.slow
 def test_what_comes_before_a_cut_is_read_and_the_cut_is_reported(tmp_path, suffix):
     content = random.Random(0).randbytes(1_200_000)  # more than one of bzip2's blocks
     path = write(tmp_path / f"texte{suffix}", content)

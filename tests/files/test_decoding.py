@@ -42,6 +42,7 @@ def test_a_stray_byte_or_a_cut_spoils_one_character_and_is_counted(tmp_path, cap
 
 
 @given(st.lists(st.tuples(st.text("aé", max_size=7), st.sampled_from(" \t\n"))))
+@pytest.mark.slow
 def test_blocks_lose_nothing_and_cut_no_word(words):
     text = "".join(word + gap for word, gap in words)
     blocks = list(split_blocks(list(text), 8))

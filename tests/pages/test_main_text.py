@@ -184,6 +184,7 @@ def test_precise_finds_a_paragraph_whose_name_hid_it_amid_the_text():
 
 
 @pytest.mark.parametrize(("extractor", "least"), [("fast", 0.85), ("precise", 0.92)])
+@pytest.mark.slow
 def test_real_pages_against_their_snippets(data, extractor, least):
     found, asked = Counter(), Counter()
     for name, gold in json.loads((data / "pages/gold.json").read_bytes()).items():

@@ -95,6 +95,7 @@ def test_rules_of_a_later_version_are_refused():
 
 @many
 @given(any_text)
+@pytest.mark.slow
 def test_a_token_is_its_own_token(text):
     for token in tokenize(text):
         assert tokenize(token) == [token]
@@ -102,6 +103,7 @@ def test_a_token_is_its_own_token(text):
 
 @many
 @given(french_like)
+@pytest.mark.slow
 def test_tokenising_twice_changes_nothing(text):
     tokens = tokenize(text)
     # Line breaks, since a space between quelqu' and un is closed on purpose.
@@ -110,6 +112,7 @@ def test_tokenising_twice_changes_nothing(text):
 
 @many
 @given(any_text)
+@pytest.mark.slow
 def test_composed_and_decomposed_text_agree(text):
     composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
     assert tokenize(composed) == tokenize(decomposed) == tokenize(text)
@@ -117,6 +120,7 @@ def test_composed_and_decomposed_text_agree(text):
 
 @many
 @given(french_like)
+@pytest.mark.slow
 def test_case_does_not_matter(text):
     assert tokenize(text.upper()) == tokenize(text)
     assert [token.lower() for token in tokenize(text, keep_case=True)] == tokenize(text)
@@ -124,12 +128,14 @@ def test_case_does_not_matter(text):
 
 @many
 @given(french_like, st.sampled_from(APOSTROPHES))
+@pytest.mark.slow
 def test_the_apostrophe_does_not_matter(text, apostrophe):
     assert tokenize(text.replace("'", apostrophe)) == tokenize(text)
 
 
 @many
 @given(any_text, st.booleans())
+@pytest.mark.slow
 def test_each_run_can_be_cut_on_its_own_after_rejoin(text, lowercase):
     """Training relies on this to cut each distinct run once."""
     whole, apart = Counter(), Counter()

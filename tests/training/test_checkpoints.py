@@ -17,6 +17,8 @@ from motvec.training import checkpoints
 from motvec.training.glove.model import Glove
 from motvec.training.word2vec.model import Word2Vec
 
+pytestmark = pytest.mark.slow
+
 LINES = topics.sentences(600)
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
 

@@ -17,6 +17,7 @@ def test_the_papers_vocabulary_needs_little_more_than_its_two_matrices():
     ) == pytest.approx(1.06, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_refusal_names_a_minimum_count_that_fits(tmp_path):
     options = {"algorithm": "cbow", "dim": 24, "threads": 1, "memory": 0.0225}
     with pytest.raises(motvec.MotvecError, match=r"words needs about 26 MB.*--memory") as no:

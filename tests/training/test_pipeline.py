@@ -12,6 +12,8 @@ import motvec
 import topics
 from motvec.training.word2vec import model
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"algorithm": "cbow", "dim": 24, "sample": 0, "epochs": 3}
 
 

@@ -30,6 +30,7 @@ def test_compression_changes_no_count(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.slow
 def test_text_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "a.txt").write_text(TEXT, encoding, newline="\r\n")
     assert counts(str(tmp_path / "a.txt")) == EXPECTED
@@ -44,6 +45,7 @@ def test_sentences_in_memory(material):
     assert counts(material()) == EXPECTED
 
 
+@pytest.mark.slow
 def test_files_folders_rows_and_corpora(tmp_path):
     folder = tmp_path / "mes textes"
     folder.mkdir()

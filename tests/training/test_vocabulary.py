@@ -7,6 +7,7 @@ from motvec.training.vocabulary import alias_table, noise_distribution
 
 
 @given(st.lists(st.integers(1, 5) | st.integers(1, 10**10), min_size=2, max_size=60))
+@pytest.mark.slow
 def test_alias_table_gives_each_word_its_share(counts):
     shares = noise_distribution(np.array(sorted(counts, reverse=True)), 0.75)
     chances, others = alias_table(shares).T

@@ -31,6 +31,7 @@ def client(folder):
         ("map?word=chat&top=20&clusters=3", ["map", "chat", "--top", "20", "--clusters", "3"]),
     ],
 )
+@pytest.mark.slow
 def test_answers_are_those_of_the_command_line(client, folder, capsys, path, arguments):
     with pytest.raises(SystemExit):
         main([arguments[0], str(folder / "général"), *arguments[1:], "--json"])
@@ -38,6 +39,7 @@ def test_answers_are_those_of_the_command_line(client, folder, capsys, path, arg
 
 
 @pytest.mark.parametrize(("format", "kind"), [("svg", "image/svg+xml"), ("png", "image/png")])
+@pytest.mark.slow
 def test_a_picture_is_the_file_that_the_command_writes(client, folder, tmp_path, format, kind):
     with pytest.raises(SystemExit):
         main(["map", str(folder / "général"), "chat", "-o", str(tmp_path / f"carte.{format}")])

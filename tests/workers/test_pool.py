@@ -31,6 +31,7 @@ def test_little_is_read_ahead():
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_results_keep_their_order_and_errors_their_message(tmp_path, workers):
     with process_pool(workers) as pool:
         assert list(pool.map(abs, range(0, -50, -1))) == list(range(50))
@@ -43,6 +44,7 @@ def test_a_worker_that_dies_is_explained():
         list(pool.map(os._exit, [1]))
 
 
+@pytest.mark.slow
 def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path):
     script = tmp_path / "script.py"
     script.write_bytes(

@@ -11,6 +11,8 @@ from motvec.cli.app import main
 from motvec.training.word2vec import model
 from sites import linked
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"dim": 24, "sample": 0, "epochs": 3}
 
 

@@ -43,6 +43,7 @@ def test_a_pack_gives_the_models_answers(pack):
         "convert MODEL -o mots.bin --format fasttext-bin",
     ],
 )
+@pytest.mark.slow
 def test_a_command_says_of_a_pack_what_it_says_of_its_folder(
     tmp_path, monkeypatch, capsys, command
 ):

@@ -35,6 +35,7 @@ def test_int8_is_a_row_of_whole_numbers_and_its_scale(shrunk, tmp_path):
 
 
 @pytest.mark.parametrize(("dtype", "error"), [("float16", 0.002), ("int8", 0.02)])
+@pytest.mark.slow
 def test_shorter_numbers_give_nearly_the_same_answers(shrunk, tmp_path, dtype, error):
     large, small = with_ngrams(), shrunk(with_ngrams(), dtype=dtype)
     assert small.info()["dtype"] == small.info()["ngrams"]["dtype"] == dtype

@@ -12,8 +12,8 @@ from xxhash import xxh3_128
 from motvec import progress
 from motvec.corpus.cache.parts import Part
 from motvec.corpus.dedup.duplicates import Duplicates, Group
-from motvec.corpus.dedup.minhash import BANDS
 from motvec.corpus.drop_log import DropLog
+from motvec.corpus.minhash import BANDS
 from motvec.corpus.records import Document, Drop, to_row
 from motvec.files.compression import create
 from motvec.workers.pool import Pool

@@ -41,6 +41,7 @@ def texts(corpus):
 
 @pytest.mark.usefixtures("small_parts")
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.slow
 def test_one_file_is_shared_among_the_workers(tmp_path, monkeypatch, name):
     sent = []
 
@@ -60,6 +61,7 @@ def test_one_file_is_shared_among_the_workers(tmp_path, monkeypatch, name):
 
 @pytest.mark.usefixtures("small_parts")
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.slow
 def test_a_file_resumes_from_the_part_that_was_interrupted(tmp_path, monkeypatch, name):
     added, add = [], jobs.PartWriter.add
 
@@ -79,6 +81,7 @@ def test_a_file_resumes_from_the_part_that_was_interrupted(tmp_path, monkeypatch
 
 @pytest.mark.parametrize("store", [bytes, lambda data: gzip.compress(data, 0)], ids=["plain", "gz"])
 @pytest.mark.parametrize("part_bytes", [300, 1111, 5000])
+@pytest.mark.slow
 def test_spans_give_what_one_reading_gives(corpus_of, monkeypatch, store, part_bytes):
     """Even where they begin within damage, or within an archive that a record holds."""
     stored = list(map(store, RECORDS[:12]))
@@ -95,6 +98,7 @@ def test_spans_give_what_one_reading_gives(corpus_of, monkeypatch, store, part_b
 
 
 @pytest.mark.usefixtures("small_parts")
+@pytest.mark.slow
 def test_progress_is_told_while_one_long_job_runs(tmp_path, monkeypatch):
     amounts, told_early, save = [], [], jobs.Cache.save
 
@@ -117,6 +121,7 @@ def test_progress_is_told_while_one_long_job_runs(tmp_path, monkeypatch):
     assert sum(amounts) == len(FILES["a.jsonl"])
 
 
+@pytest.mark.slow
 def test_a_run_killed_outright_resumes(tmp_path):
     source, extracts = tmp_path / "a.txt", tmp_path / "corpus/cache/extracts"
     source.write_text("\n\n".join("\n".join(prose(seed, 40)) for seed in range(900)), "utf-8")

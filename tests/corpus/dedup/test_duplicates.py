@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from archives_made import prose
-from motvec.corpus import shards
+from motvec.corpus import minhash, shards
 from motvec.corpus.cache import extraction
-from motvec.corpus.dedup import minhash, shuffle
+from motvec.corpus.dedup import shuffle
 from motvec.corpus.word_scan import scan
 
 
@@ -27,6 +27,7 @@ def edited(lines, share, draw):
 
 @pytest.mark.parametrize("size", [40, 3000])
 @pytest.mark.parametrize("jaccard", [0, 0.2, 0.5, 0.8, 1])
+@pytest.mark.slow
 def test_signatures_agree_in_the_share_of_shingles_that_two_sets_share(size, jaccard):
     draw, shares = np.random.default_rng(0), []
     own = round(size * (1 - jaccard) / 2)

@@ -2,6 +2,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ KEYS = st.sampled_from([0, 1, 2**62, 2**63 - 1, 2**63, 2**64 // 3, 2**64 - 1])
 
 
 @given(st.lists(st.lists(KEYS), min_size=1, max_size=4), st.integers(1, 5))
+@pytest.mark.slow
 def test_files_agree_with_a_dictionary_in_memory(groups, partitions):
     firsts = {}
     expected = [

@@ -14,6 +14,8 @@ from archives_made import HTML, page, prose, response
 from documents_made import as_parquet, pdf, word_file
 from motvec.corpus.readers import docx
 
+pytestmark = pytest.mark.slow
+
 MIB = 1 << 20
 BUILD = """
 import json, motvec

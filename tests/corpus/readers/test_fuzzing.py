@@ -17,6 +17,8 @@ from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.readers.dispatch import read_records
 from motvec.corpus.settings import CorpusSettings
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 60
 ROWS = [{"text": text, "url": "https://exemple.fr/", "date": "2024"} for text in SENTENCES]
 PAGE = page(f"<h1>Titre</h1><table><tr><td>{SENTENCES[0]}</table><pre>a\nb</pre>", *SENTENCES * 2)

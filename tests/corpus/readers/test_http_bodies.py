@@ -33,6 +33,7 @@ def in_chunks(body):
         ("X-GZIP", gzip.compress),
     ],
 )
+@pytest.mark.slow
 def test_every_way_to_store_a_body_gives_the_same_text(corpus_of, encoding, pack, transfer):
     body = in_chunks(pack(PAGE)) if transfer == "chunked" else pack(PAGE)
     headers = [HTML, f"Content-Encoding: {encoding}"]
@@ -51,5 +52,6 @@ def test_plain_text_is_never_decoded_into_noise(encoding):
 
 
 @pytest.mark.parametrize(("encoding", "pack"), PACKERS)
+@pytest.mark.slow
 def test_the_size_limit_holds_after_decompression(encoding, pack):
     assert 1000 < len(decompress(pack(b" " * (20 << 20)), encoding, 1000)) < 1 << 20

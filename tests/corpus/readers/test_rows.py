@@ -48,6 +48,7 @@ def as_csv(table, delimiter=";"):
         pytest.param({"text": SENTENCES[0], "url": URL, "timestamp": DATE}, id="mC4"),
     ],
 )
+@pytest.mark.slow
 def test_the_layouts_of_public_corpora(corpus_of, store, layout):
     assert [(d.text, d.url, d.date) for d in corpus_of(store([layout]))] == [
         (SENTENCES[0], URL, DATE)

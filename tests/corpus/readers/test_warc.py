@@ -61,6 +61,7 @@ def test_wet_text_is_not_taken_for_html(corpus_of):
 
 
 @pytest.mark.parametrize(("records", "gap"), [(WARC[:2], 4), (ARC, 1)], ids=["warc", "arc"])
+@pytest.mark.slow
 def test_a_plain_archive_cut_at_any_byte(tmp_path, records, gap):
     path, content = tmp_path / "cut", b"".join(records)
     intact, _ = read(path, content)
@@ -99,6 +100,7 @@ def test_an_archive_gzipped_whole_cut_at_any_byte(tmp_path):
 
 
 @pytest.mark.parametrize("victim", [0, 1])
+@pytest.mark.slow
 def test_any_changed_byte_of_a_gzip_member_costs_its_record_at_most(tmp_path, victim):
     members = list(map(gzip.compress, WARC))
     start, pages = len(b"".join(members[:victim])), list(map(page, SENTENCES[:3]))
@@ -175,6 +177,7 @@ def test_each_skipped_record_has_its_reason(corpus_of, entry, reason):
 
 
 @pytest.mark.parametrize("extra", [1, 1 << 20])
+@pytest.mark.slow
 def test_a_record_over_the_limit_does_not_hide_the_next(corpus_of, extra):
     corpus = corpus_of(response(b" " * (MAX_BODY_BYTES + extra)) + WARC[0])
     assert (corpus.summary["dropped"], len(corpus)) == ({"too large": 1}, 1)

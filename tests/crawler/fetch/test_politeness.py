@@ -36,6 +36,7 @@ def test_the_rules_come_first_and_the_agent_carries_the_contact(website, crawl):
         ),
     ],
 )
+@pytest.mark.slow
 def test_robots_txt_holds(website, crawl, out, robots, allowed):
     site = website(
         linked("/a.php", "/a.php?b", "/prive/libre", "/prive/x") | {"/robots.txt": robots}

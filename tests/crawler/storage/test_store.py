@@ -72,6 +72,7 @@ def test_ctrl_c_keeps_what_was_fetched_in_closed_archives(tree, out):
 
 
 @pytest.mark.parametrize("pages_written", [1, 7, 8])
+@pytest.mark.slow
 def test_a_full_disk_loses_no_page(tree, crawl, out, monkeypatch, pages_written):
     write, counter = WarcFiles.write, itertools.count()
 

@@ -201,6 +201,7 @@ def test_frsemcor_s_senses_of_words_and_of_expressions(tmp_path):
         read_task("nsd", write(path, "# sent_id = 1\n1 Oui oui\n"))
 
 
+@pytest.mark.slow
 def test_the_real_data_sets(data):
     cls = read_task("cls", data / "flue")
     assert [(*sizes(d), sum(d.repeated), d.stand_in) for d in cls] == [

@@ -10,6 +10,8 @@ import topics
 from motvec.training.adapt.merging import merge_into_base
 from motvec.vectors.queries import contents_of
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"dim": 24, "sample": 0, "epochs": 3, "threads": 1}
 FLAGS = {"sample": 0, "threads": 1}
 

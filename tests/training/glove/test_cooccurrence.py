@@ -16,6 +16,8 @@ from motvec.training.settings import TrainingSettings
 from motvec.training.sources import open_training_text
 from motvec.training.vocabulary import choose_vocabulary
 
+pytestmark = pytest.mark.slow
+
 PLENTY = 1 << 28
 
 

@@ -13,6 +13,8 @@ from motvec.training.glove.kernel import (
 from motvec.training.jit.allocation import allocate
 from motvec.training.jit.simd import as_rows
 
+pytestmark = pytest.mark.slow
+
 
 def plain_glove(examples, vectors, biases, squares, rate):
     """Each array has the words' values, and then the contexts'."""

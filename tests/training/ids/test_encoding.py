@@ -28,6 +28,7 @@ def encoded():
 
 @pytest.mark.parametrize("tokenizer", [Tokenizer(), Tokenizer(lowercase=False), WHITESPACE])
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
+@pytest.mark.slow
 def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
     number = block_encoder.BlockEncoder(tokenizer)
     ids = [number.insert_missing(number.lookup(block.encode())) for block in blocks]
@@ -37,6 +38,7 @@ def test_ids_spell_the_tokenisers_words(tokenizer, blocks):
         assert (found == LINE_BREAK).sum() == block.count("\n")
 
 
+@pytest.mark.slow
 def test_ids_hold_while_tables_grow_and_runs_are_forgotten(monkeypatch):
     monkeypatch.setattr(block_encoder, "TABLE_BYTES", 100_000)
     number = block_encoder.BlockEncoder(Tokenizer())
@@ -73,6 +75,7 @@ def test_a_portion_has_exactly_its_words_from_all_over_the_text(encoded, tmp_pat
     assert not np.array_equal(random_subset.spans[:, 0], whole.spans[: len(random_subset.spans), 0])
 
 
+@pytest.mark.slow
 def test_a_corpus_keeps_its_ids_until_its_text_changes(encoded, tmp_path):
     source = topics.write(tmp_path / "a.txt")
     corpus = motvec.build_corpus(source, tmp_path / "corpus")

@@ -59,6 +59,7 @@ def test_long_runs_with_the_same_key_stay_apart():
     assert ids == [FIRST_WORD, FIRST_WORD + 1] * 2
 
 
+@pytest.mark.slow
 def test_ids_hold_across_chunks_and_while_the_table_grows():
     words = [f"{'é' * (n % 9)}{n}".encode() for n in range(100_000)]
     text = b" ".join([*words, b"y" * 5000, b"z" * 9000, b"\n", *reversed(words), b"y" * 5000])

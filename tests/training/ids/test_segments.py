@@ -33,6 +33,7 @@ def small_batches(monkeypatch):
 @pytest.mark.parametrize("tokenizer", [WHITESPACE, Tokenizer()])
 @pytest.mark.parametrize(("limit", "value"), [("TABLE_ENTRIES", 300), ("TABLE_BYTES", 6000)])
 @pytest.mark.parametrize("threads", [1, 4])
+@pytest.mark.slow
 def test_segments_give_what_one_table_does(tmp_path, monkeypatch, tokenizer, limit, value, threads):
     with encoding_of(tmp_path / "whole", tokenizer) as whole:
         expected = contents(whole)

@@ -4,7 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import motvec
+
+pytestmark = pytest.mark.slow
 
 PROGRAM = """
 import numpy as np

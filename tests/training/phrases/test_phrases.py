@@ -171,6 +171,7 @@ WORDS = st.lists(st.integers(2, 4), min_size=1, max_size=3).map(tuple)
 
 
 @given(st.dictionaries(WORDS, st.integers(1, 3)), st.lists(st.sampled_from([0, 2, 3, 4])))
+@pytest.mark.slow
 def test_the_matcher_agrees_with_plain_python(ranks, text):
     def at(start):
         return [phrase for phrase in ranks if tuple(text[start : start + len(phrase)]) == phrase]
@@ -190,6 +191,7 @@ def test_the_matcher_agrees_with_plain_python(ranks, text):
     assert replace_matches(ids, matches, 10 + np.arange(len(ranks))).tolist() == expected
 
 
+@pytest.mark.slow
 def test_real_administrative_text(join, data):
     learnt = phrases(join(data / "corpus/service-public.txt.xz", learn=True)[0]).keys()
     assert learnt >= {"carte_grise", "sécurité_sociale", "permis_d'aménager", "code_de_la_route"}

@@ -53,6 +53,7 @@ def test_rare_words_leave_no_gap_and_lone_words_are_no_targets(tmp_path):
 
 
 @pytest.mark.parametrize("power", [0.75, 0.35])
+@pytest.mark.slow
 def test_subsampling_and_noise_are_gensims(tmp_path, power):
     lines = topics.sentences(20_000)
     vocabulary, examples = prepared(lines, tmp_path, sample=0.01, noise_power=power)

@@ -13,6 +13,8 @@ from motvec.training.word2vec.local_copies import TICK, sync, sync_schedule
 from motvec.training.word2vec.model import Word2Vec
 from motvec.vectors.ngrams import BUCKETS, buckets_of
 
+pytestmark = pytest.mark.slow
+
 WORDS = 3000  # more than a thread keeps copies of
 RATES = (0.05, 0.02)
 

@@ -119,6 +119,7 @@ def test_a_bad_model_is_refused_with_its_cause(load, cause, compress):
 
 
 @pytest.mark.parametrize("version", [0, 12])
+@pytest.mark.slow
 def test_a_model_cut_anywhere_is_refused_or_whole(load, version):
     whole = made(version)
     matrix = load(whole).matrix.tolist()

@@ -65,6 +65,7 @@ def test_labels_have_room_and_still_stand_by_their_like(crowd, drawn):
 
 @pytest.mark.parametrize("row", [[1, 1], [0, 0]])
 @pytest.mark.parametrize("size", [2, 3, 40])
+@pytest.mark.slow
 def test_equal_vectors_with_long_words_are_drawn(row, size):
     words = [f"{n}{'Wœ漢' * 30}" for n in range(size)]
     drawn = motvec.Vectors(words, [row] * size).map(words[0])
@@ -100,6 +101,7 @@ def test_words_stay_text_in_the_svg(tmp_path):
     assert texts > {*clustered.HOSTILE[:-1], "\ufffd[31m"}
 
 
+@pytest.mark.slow
 def test_the_png_has_each_mark_and_label_at_its_point(tmp_path):
     drawn = clustered.vectors().map("chat", 41, 5)
     drawn.save(tmp_path / "carte.png")
@@ -111,6 +113,7 @@ def test_the_png_has_each_mark_and_label_at_its_point(tmp_path):
         assert pixels[y - 10 : y + 10, x + 16 : x + 40].sum(axis=2).min() < 200
 
 
+@pytest.mark.slow
 def test_the_png_font_has_every_french_character():
     def ink(word):
         drawn = motvec.Vectors(["a", word], np.eye(2)).map("a")

@@ -207,6 +207,7 @@ def with_one_value(record, value):
 
 
 @pytest.mark.parametrize("value", [None, -1, 10**30, float("nan"), "x", [1], {"a": 1}], ids=repr)
+@pytest.mark.slow
 def test_a_manifest_with_a_wrong_value_is_refused_or_does_no_harm(model, tmp_path, value):
     whole = json.loads((model / "manifest.json").read_bytes()) | {"training": RECORD}
     opened = 0

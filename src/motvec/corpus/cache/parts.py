@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
-from motvec.corpus.dedup.minhash import HASHES
 from motvec.corpus.drop_log import DropLog
 from motvec.corpus.filters.cleaning import clean
+from motvec.corpus.minhash import HASHES
 from motvec.corpus.records import Document, Dropped, Record, from_row, to_row
 from motvec.corpus.settings import CorpusSettings
 from motvec.files.atomic import atomic_write

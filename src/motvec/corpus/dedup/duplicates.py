@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec import progress
+from motvec.corpus import minhash
 from motvec.corpus.cache.parts import SIGNED, Part
-from motvec.corpus.dedup import minhash
 from motvec.corpus.dedup.shuffle import Numbers, Shuffle, group_and_number, places_in
 from motvec.files.atomic import atomic_write
 from motvec.workers.pool import Item, Pool

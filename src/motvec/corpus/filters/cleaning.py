@@ -5,7 +5,7 @@ from collections import Counter
 from io import BytesIO
 from typing import NamedTuple
 
-from motvec.corpus.dedup import minhash
+from motvec.corpus import minhash
 from motvec.corpus.filters import quality
 from motvec.corpus.filters.masking import masked
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
