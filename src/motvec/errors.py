@@ -1,6 +1,6 @@
 """The exceptions whose messages are written for users: the value, the cause, the next step."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -50,3 +50,8 @@ def require_whole(name: str, value: object, least: int, most: int | None = None)
 def require_number(name: str, value: Any, limits: str, is_within: Callable[[Any], bool]) -> None:
     if not isinstance(value, Real) or isinstance(value, bool) or not is_within(value):
         raise MotvecError(f"{name} must be {limits}, not {value!r}.")
+
+
+def require_one_of(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise MotvecError(f"Unknown {name} {value!r}. Choose from {', '.join(choices)}.")

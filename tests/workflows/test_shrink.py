@@ -140,7 +140,7 @@ def test_the_command_gives_sizes_and_scores_before_and_after(tmp_path, capsys):
     [
         ({"dim": 3}, "has 2 dimensions, so it cannot shrink to 3"),
         ({"words": 0}, "words must be a whole number of 1 or more"),
-        ({"dtype": "int4"}, "dtype must be one of float32, float16, int8"),
+        ({"dtype": "int4"}, "'int4'. Choose from float32, float16, int8"),
         ({"dtype": "float16"}, "1e\\+05 is too large for float16"),
         ({"analogy": "absent.txt"}, "no such file"),
     ],

@@ -31,13 +31,13 @@ class DropLog:
         self.counts[reason] += 1
         text = text[: SAMPLE_CHARACTERS + _MARGIN]
         key = where + text if reason in _KNOWN_BY_PLACE or not text.strip() else text
-        self._offer(reason, xxh3_64_intdigest(key.encode(errors="replace")), (where, text))
+        self._keep_sample(reason, xxh3_64_intdigest(key.encode(errors="replace")), (where, text))
 
     def update(self, other: "DropLog") -> None:
         self.counts.update(other.counts)
         for reason, samples in other.samples.items():
             for rank, sample in samples.items():
-                self._offer(reason, rank, sample)
+                self._keep_sample(reason, rank, sample)
 
     def by_reason(self) -> dict[str, int]:
         return {reason.value: self.counts[reason] for reason in Drop if self.counts[reason]}
@@ -68,7 +68,7 @@ class DropLog:
     def _ranked(self, reason: str) -> list[tuple[int, tuple[str, str]]]:
         return sorted(self.samples.get(reason, {}).items())
 
-    def _offer(self, reason: str, rank: int, sample: tuple[str, str]) -> None:
+    def _keep_sample(self, reason: str, rank: int, sample: tuple[str, str]) -> None:
         samples = self.samples.setdefault(reason, {})
         samples.setdefault(rank, sample)
         if len(samples) > SAMPLES:

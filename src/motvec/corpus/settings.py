@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, TypedDict, get_args
 
-from motvec.errors import MotvecError
+from motvec.errors import MotvecError, require_one_of
 from motvec.options import require_known
 from motvec.pages.defaults import EXTRACTOR, Extractor
 
@@ -39,9 +39,7 @@ class CorpusSettings:
         return cls(**given)
 
     def __post_init__(self) -> None:
-        if self.extractor not in get_args(Extractor):
-            choices = ", ".join(get_args(Extractor))
-            raise MotvecError(f"Unknown extractor {self.extractor!r}. Choose from {choices}.")
+        require_one_of("extractor", self.extractor, get_args(Extractor))
         for name in self.text_field:
             if not isinstance(name, str) or not name.strip():
                 raise MotvecError(f"text field must be the name of a key or column, not {name!r}.")

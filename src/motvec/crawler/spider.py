@@ -124,7 +124,7 @@ class Spider:
     def _redirect(self, host: Host, link: Link, response: Response, target: str) -> SkipReason:
         """The target is queued like any link, so the scope and its site's rules apply."""
         if not link.is_sitemap and not response.is_truncated:
-            self._store.archive(response)
+            self._store.archives.write(response)
         if link.redirects >= MAX_REDIRECTS:
             return SkipReason.TOO_MANY_REDIRECTS
         if link.depth == 0 and not self._frontier.is_in_scope(urls.host_of(target)):
@@ -141,7 +141,7 @@ class Spider:
         if isinstance(content := page.read_content(response, sitemaps.MAX_BYTES), SkipReason):
             return content
         if response.media_type not in TEXT:
-            self._store.archive(response)
+            self._store.archives.write(response)
         is_index = sitemaps.is_index(content)
         kind, depth = LinkKind.SITEMAP if is_index else LinkKind.PAGE, link.depth + is_index
         listed = sitemaps.locations(content)
@@ -157,7 +157,7 @@ class Spider:
     ) -> SkipReason | None:
         if isinstance(parsed := page.read_page(response), SkipReason):
             if parsed == SkipReason.HTTP_ERROR and not response.is_truncated:
-                self._store.archive(response)
+                self._store.archives.write(response)
             self._update_scores(host, section, 0)
             return parsed
         text, found = parsed
@@ -179,7 +179,7 @@ class Spider:
         return reason
 
     def _store_page(self, host: Host, response: Response, text: list[str]) -> int:
-        self._store.archive(response)
+        self._store.archives.write(response)
         words = new_french_words(text, response.url, self._store.is_new)
         for total in (host, self._store):
             total.pages += 1

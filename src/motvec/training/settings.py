@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
-from motvec.errors import MotvecError, require_number, require_whole
+from motvec.errors import MotvecError, require_number, require_one_of, require_whole
 from motvec.files.paths import AnyPath
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 
@@ -114,8 +114,3 @@ def ngram_lengths(given: object) -> tuple[int, int] | None:
     raise MotvecError(
         f"ngrams must be lengths from 1 to {MAX_NGRAM}, such as 3-6, or none; not {given!r}."
     )
-
-
-def require_one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise MotvecError(f"Unknown {name} {value!r}. Choose from {', '.join(choices)}.")

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.errors import MotvecError, require_whole
+from motvec.errors import MotvecError, require_one_of, require_whole
 from motvec.vectors.contents import Contents, Floats, row_norms, slices, slices_with_progress, unit
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
@@ -36,9 +36,7 @@ class ShrinkSettings:
         for name, least in {"words": 1, "dim": 1, "ngram_rows": 0}.items():
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name), least)
-        if self.dtype not in (None, *get_args(Dtype)):
-            names = ", ".join(get_args(Dtype))
-            raise MotvecError(f"dtype must be one of {names}, not {self.dtype!r}.")
+        require_one_of("dtype", self.dtype or "int8", get_args(Dtype))
 
 
 def shrink_contents(old: Contents, target: ShrinkSettings) -> Contents:

@@ -241,8 +241,8 @@ def test_the_caller_s_pytorch_is_left_as_it_was(made):
 @pytest.mark.parametrize(
     ("task", "options", "message"),
     [
-        ("sst", {}, "must be one of cls, pawsx, xnli, nsd, not 'sst'"),
-        ("cls", {"preset": "gpu"}, "must be one of cpu, paper, not 'gpu'"),
+        ("sst", {}, "'sst'. Choose from cls, pawsx, xnli, nsd"),
+        ("cls", {"preset": "gpu"}, "'gpu'. Choose from cpu, paper"),
         ("cls", {"runs": 0}, "runs must be a whole number from 1 to 100, not 0"),
         ("cls", {"seed": -1}, "seed must be a whole number"),
         ("cls", {"model": "absent.vec"}, "absent.vec: no such model"),

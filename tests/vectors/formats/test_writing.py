@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors
 
 import motvec
 from models_made import WORDS, with_ngrams
-from motvec import FileError, Vectors
+from motvec import FileError, MotvecError, Vectors
 
 
 def test_gensim_reads_the_glove_file(tmp_path):
@@ -14,6 +14,13 @@ def test_gensim_reads_the_glove_file(tmp_path):
     theirs = KeyedVectors.load_word2vec_format(tmp_path / "v.txt", no_header=True)
     assert theirs.index_to_key == WORDS
     np.testing.assert_array_equal(theirs.vectors, with_ngrams().matrix)
+
+
+@pytest.mark.parametrize("first", ["1789", "<html>", "\ufeffle", "BZh9"])
+def test_no_glove_file_starts_as_another_kind_of_file(tmp_path, first):
+    with pytest.raises(MotvecError, match="could not be read back"):
+        Vectors([first, "roi"], [[2], [3]]).save(tmp_path / "v.txt", format="glove")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_projector_gets_a_label_for_each_row(tmp_path):

@@ -112,7 +112,7 @@ class Politeness:
             else:
                 # Under another URL or as HTML, the corpus would take it for a page.
                 if response.media_type not in HTML and url.endswith((ROBOTS, TDMREP)):
-                    self._store.archive(response)
+                    self._store.archives.write(response)
                 return body, trusted
         return b"", trusted
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from xxhash import xxh3_64_intdigest
 
 from motvec.crawler.folder import ARCHIVES, FRONTIER
-from motvec.crawler.records import Response
 from motvec.crawler.settings import CrawlSettings
 from motvec.crawler.storage.warc import Position, WarcFiles
 from motvec.errors import FileError
@@ -36,9 +35,6 @@ class Store:
         self.archives = WarcFiles(folder / ARCHIVES, settings, Position(*position))
         self._committed_at = time.monotonic()
         self._is_aborted = False
-
-    def archive(self, response: Response) -> None:
-        self.archives.write(response)
 
     def is_new(self, text: str) -> bool:
         """True only on the first call with this text."""

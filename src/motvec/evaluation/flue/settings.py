@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, get_args
 
-from motvec.errors import MotvecError, require_whole
+from motvec.errors import require_one_of, require_whole
 from motvec.workers.pool import worker_count
 
 TaskName = Literal["cls", "pawsx", "xnli", "nsd"]
@@ -119,8 +119,7 @@ class RunOptions:
     def __init__(
         self, preset: Preset, finetune: bool, runs: int | None, seed: int, threads: int | None
     ) -> None:
-        if preset not in PRESETS:
-            raise MotvecError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
+        require_one_of("preset", preset, PRESETS)
         if runs is not None:
             require_whole("runs", runs, 1, MAX_RUNS)
         require_whole("seed", seed, 0)
@@ -129,7 +128,6 @@ class RunOptions:
         self.threads = worker_count("threads", threads)
 
     def settings(self, task: str) -> Settings:
-        if task not in TASKS:
-            raise MotvecError(f"The task must be one of {', '.join(TASKS)}, not {task!r}.")
+        require_one_of("task", task, TASKS)
         settings = PRESETS[self.preset][task]
         return replace(settings, runs=self.runs or settings.runs)

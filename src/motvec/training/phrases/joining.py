@@ -19,7 +19,7 @@ from motvec.training.phrases.collocations import MIN_COUNT, collocations
 from motvec.training.phrases.matching import Matcher, Phrase, batches, replace_matches
 
 _PLAIN, _TERM = 1, 2  # priorities
-_MAX_WARNED_TERMS = 10
+_MAX_NAMED = 10  # terms, in a warning
 
 log = logging.getLogger(__name__)
 
@@ -135,14 +135,7 @@ def _found_terms(
         else:
             absent.append(term)
     if absent:
-        more = (
-            f" and {len(absent) - _MAX_WARNED_TERMS:,} more"
-            if len(absent) > _MAX_WARNED_TERMS
-            else ""
-        )
-        log.warning(
-            "Terms that get no vector, as the text has them nowhere or only within others: %s%s.",
-            ", ".join(map(repr, absent[:_MAX_WARNED_TERMS])),
-            more,
-        )
+        cause = "Terms that get no vector, as the text has them nowhere or only within others"
+        named, more = ", ".join(map(repr, absent[:_MAX_NAMED])), len(absent[_MAX_NAMED:])
+        log.warning("%s: %s%s.", cause, named, f" and {more:,} more" if more else "")
     return np.array(sorted(found), np.int64)

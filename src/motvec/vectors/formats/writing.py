@@ -3,16 +3,17 @@
 import logging
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from motvec.errors import FileError, MotvecError
+from motvec.errors import FileError, MotvecError, require_one_of
 from motvec.files.compression import create
 from motvec.files.folders import kind_of
 from motvec.vectors.contents import Contents, slices_with_progress
 from motvec.vectors.defaults import Format
 from motvec.vectors.formats import word2vec_binary, word2vec_text
-from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES
+from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Header, detect
 from motvec.vectors.formats.fasttext_writing import write_fasttext
 from motvec.vectors.formats.projector import write_projector
 from motvec.vectors.storage.packs import is_pack
@@ -24,8 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def write(contents: Contents, path: Path, format: Format, *, overwrite: bool) -> None:
-    if format not in get_args(Format):
-        raise MotvecError(f"Unknown format {format!r}. Choose from {', '.join(get_args(Format))}.")
+    require_one_of("format", format, get_args(Format))
     if not overwrite and _belongs_to_a_model(path):
         raise FileError(path, "a motvec model would be lost. Pass --overwrite to replace it.")
     keys = _keys(contents.words)
@@ -64,8 +64,21 @@ def _keys(words: list[str]) -> list[bytes]:
 def _write_rows(contents: Contents, keys: list[bytes], path: Path, format: Format) -> None:
     size, dim = contents.matrix.shape
     encode = (word2vec_binary if format == "word2vec-bin" else word2vec_text).format_rows
+    if format == "glove":
+        _check_glove_start(keys[0] + b" " + encode(contents.matrix[:1])[0], dim, path)
     with create(path) as file:
         file.write(b"" if format == "glove" else b"%d %d\n" % (size, dim))
         for part in slices_with_progress(f"Writing {path.name}", size):
             rows = zip(keys[part], encode(contents.matrix[part]), strict=True)
             file.write(b"".join(b"%b %b\n" % row for row in rows))
+
+
+def _check_glove_start(line: bytes, dim: int, path: Path) -> None:
+    """GloVe's first line must not look like a header, nor like another kind of file."""
+    with suppress(FileError):
+        if detect(line, path) == Header(False, dim, None, 0) and not line.startswith(b"BZh"):
+            return
+    word = line.split()[0].decode()
+    raise MotvecError(
+        f"A GloVe file that starts with {word!r} could not be read back. Use word2vec-text."
+    )
