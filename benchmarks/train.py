@@ -21,24 +21,25 @@ FASTTEXT = Path(__file__).with_name("fasttext_peer.py")
 MATCHES = {
     "gensim-w5": (
         {"window": 5},
-        ["--preset paper-w5 --epochs 3", "--preset fast", "--algorithm glove"],
+        ["--preset paper-w5 --epochs {}", "--preset fast", "--algorithm glove"],
     ),
-    "gensim-w20": ({"window": 20}, ["--preset paper-w20 --epochs 3"]),
-    "gensim-skipgram": ({"sg": 1}, ["--algorithm skipgram --epochs 3"]),
+    "gensim-w20": ({"window": 20}, ["--preset paper-w20 --epochs {}"]),
+    "gensim-skipgram": ({"sg": 1}, ["--algorithm skipgram --epochs {}"]),
     "fasttext-cbow": (
         {"model": "cbow"},
-        ["--algorithm cbow --ngrams 3-6 --epochs 3", "--preset best --epochs 3"],
+        ["--algorithm cbow --ngrams 3-6 --epochs {}", "--preset best --epochs {}"],
     ),
-    "fasttext-skipgram": ({"model": "skipgram"}, ["--algorithm skipgram --ngrams 3-6 --epochs 3"]),
+    "fasttext-skipgram": ({"model": "skipgram"}, ["--algorithm skipgram --ngrams 3-6 --epochs {}"]),
 }
 
 
 def peer_command(name: str, args: argparse.Namespace, output: Path, seed: int) -> list[object]:
     settings = MATCHES[name][0]
     if name.startswith("gensim"):
-        shared = {"vector_size": 300, "min_count": 5, "epochs": 3, "workers": args.threads}
+        shared = {"vector_size": 300, "min_count": 5, "epochs": args.epochs}
+        shared["workers"] = args.threads
         return [*PEER, "train", args.tokens, output, json.dumps(settings | shared | {"seed": seed})]
-    shared = {"dim": 300, "minCount": 5, "epoch": 3, "thread": args.threads}
+    shared = {"dim": 300, "minCount": 5, "epoch": args.epochs, "thread": args.threads}
     return [args.fasttext, FASTTEXT, "train", args.tokens, output, json.dumps(settings | shared)]
 
 
@@ -48,7 +49,8 @@ def play(peer: str, args: argparse.Namespace, folder: Path) -> None:
     for seed in args.seeds:
         ours = [*MOTVEC, "train", args.tokens, "--tokenized", "-o", model, "--min-count", 5]
         ours += ["--threads", args.threads, "--seed", seed]
-        turns = {flags: ([*ours, *flags.split()], model) for flags in MATCHES[peer][1]}
+        contenders = (flags.format(args.epochs) for flags in MATCHES[peer][1])
+        turns = {flags: ([*ours, *flags.split()], model) for flags in contenders}
         if seed in args.peer_seeds:
             turns[peer] = peer_command(peer, args, vectors, seed), vectors
         for name, (command, output) in turns.items():
@@ -75,6 +77,7 @@ def main() -> None:
     parser.add_argument("pairs", type=Path, nargs="*", help="files of word pairs")
     parser.add_argument("--peers", nargs="+", choices=MATCHES, default=list(MATCHES))
     parser.add_argument("--fasttext", help="the Python of an environment that has fastText")
+    parser.add_argument("--epochs", type=int, default=3, help="but for `fast` and GloVe")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--peer-seeds", type=int, nargs="*", default=[1], help="among the seeds")
