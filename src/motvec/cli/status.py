@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,15 +49,16 @@ def _display(title: progress.Title, total: int, unit: str) -> Iterator[progress.
     with tqdm(
         desc=text(), total=total, unit=unit, unit_scale=scaled, leave=False, disable=None
     ) as bar:
-        start, done = told, 0
+        start, done, lock = told, 0, threading.Lock()
 
         def advance(amount: int) -> None:
             nonlocal done, told
-            bar.set_description_str(text(), refresh=False)
-            bar.update(amount)
-            done += amount
-            if bar.disable and (now := time.monotonic()) - told >= LINE_SECONDS:
-                told = now
-                tell(tqdm.format_meter(done, total, now - start, 0, text(), True, unit, scaled))
+            with lock:
+                bar.set_description_str(text(), refresh=False)
+                bar.update(amount)
+                done += amount
+                if bar.disable and (now := time.monotonic()) - told >= LINE_SECONDS:
+                    told = now
+                    tell(tqdm.format_meter(done, total, now - start, 0, text(), True, unit, scaled))
 
         yield advance

@@ -120,6 +120,9 @@ def _french_score(text: str) -> float:
     words = _NOT_WORDS.sub(" ", text.lower())
     if not words.strip():
         return _POSSIBLE  # `* * *` or a date: kept only beside French
+    language, probability = _model().classify(f" {words} ")  # twice as fast as `rank`
+    if probability > (_SURE if language == "fr" else 1 - _POSSIBLE):
+        return float(language == "fr")  # past every threshold, whichever language is second
     probabilities: dict[str, float] = dict(_model().rank(f" {words} "))
     french = probabilities.pop("fr")
     return french / (french + max(probabilities.values()))

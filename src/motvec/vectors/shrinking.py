@@ -36,7 +36,8 @@ class ShrinkSettings:
         for name, least in {"words": 1, "dim": 1, "ngram_rows": 0}.items():
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name), least)
-        require_one_of("dtype", self.dtype or "int8", get_args(Dtype))
+        if self.dtype is not None:
+            require_one_of("dtype", self.dtype, get_args(Dtype))
 
 
 def shrink_contents(old: Contents, target: ShrinkSettings) -> Contents:
