@@ -1,4 +1,4 @@
-"""A run's weights and progress in one zip file, to resume from. See docs/reference/formats.md."""
+"""A run's weights and progress in one zip file, to resume from."""
 
 import json
 import logging
