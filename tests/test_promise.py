@@ -141,6 +141,8 @@ def test_json_of_the_stages_and_queries(printed, website):
     rows = [f"{word};{topic}" for topic, words in topics.TOPICS.items() for word in words]
     Path("avis.csv").write_text("\n".join(["texte;classe", *rows]), "utf-8")
     Path("paires.txt").write_text("chat chien 9\nchat pain 1\n", "utf-8")
+    Path("paires.csv").write_text("le chat,un chien,4\nle chat,du pain,1\n", "utf-8")
+    topics.write_retrieval_set(Path("faq"))
     Path("coupé.jsonl").write_text('{"text": "Le début', "utf-8")
     small = "--sample 0 --epochs 2 --threads 1"
     commands = [
@@ -150,8 +152,8 @@ def test_json_of_the_stages_and_queries(printed, website):
         f"train corpus -o model --dim 24 {small}",
         f"adapt model corpus -o adapted {small}",
         f"build corpus -o out --dim 24 {small}",
-        "evaluate model --pairs paires.txt --classify avis.csv",
-        "similar model fromagge",
+        "evaluate model --pairs paires.txt --sts paires.csv --retrieval faq --classify avis.csv",
+        "similar model fromagge --exact",
         "analogy model chat chien pain",
         "similarity model chat chien",
         "map model chat",

@@ -10,6 +10,7 @@ from motvec.evaluation.flue.pipeline import flue as flue
 from motvec.evaluation.pipeline import evaluate as evaluate
 from motvec.text.tokenizer import tokenize as tokenize
 from motvec.training.adapt.pipeline import adapt as adapt
+from motvec.training.distill.pipeline import distill as distill
 from motvec.training.pipeline import train as train
 from motvec.vectors.loading import load as load
 from motvec.vectors.maps import Map as Map
@@ -20,6 +21,7 @@ from motvec.web.server import serve as serve
 from motvec.workflows.benchmark.pipeline import benchmark as benchmark
 from motvec.workflows.build import Build as Build
 from motvec.workflows.build import build as build
+from motvec.workflows.convert import convert as convert
 from motvec.workflows.download import download as download
 from motvec.workflows.pack import pack as pack
 from motvec.workflows.shrink import shrink as shrink

@@ -8,7 +8,13 @@ from importlib.util import find_spec
 
 from motvec.errors import MotvecError
 
-_MODULES = {"cluster": ["distributed"], "documents": ["pypdfium2", "docx"], "flue": ["torch"]}
+_MODULES = {
+    "cluster": ["distributed"],
+    "distill": ["sentence_transformers"],
+    "documents": ["pypdfium2", "docx"],
+    "flue": ["torch"],
+    "hub": ["tokenizers", "huggingface_hub"],
+}
 
 
 def require(extra: str, purpose: str) -> None:

@@ -60,6 +60,10 @@ def _write_tables(folder):
     table = "avis;sentiment;Réponse\n" + "".join(rows)
     for name in ("avis.csv", "my-task.csv"):
         write(folder / name, table)
+    write(
+        folder / "phrases.csv", "phrase1;phrase2;score\nUn chat.;Le chien.;4\nUn chat.;Du pain.;1\n"
+    )
+    topics.write_retrieval_set(folder / "faq")
     write(folder / "paires.csv", "mot1;mot2;score\nchat;chien;7,5\nchat;pain;1\nroi;reine;8\n")
 
 
@@ -74,6 +78,7 @@ def _write_downloads(data):
 def _write_models(folder):
     own = motvec.build(folder / "my-texts", folder / "out").vectors
     own.save(folder / "general")
+    own.save(folder / "my-teacher", format="model2vec")
     motvec.shrink(own, folder / "small", dtype="int8")
     motvec.pack(folder / "small", folder / "droit.motvec")
     public = with_ngrams(words=list(own.words))

@@ -1,5 +1,6 @@
 """A small French text whose words fall into topics, so that a test knows what must be learnt."""
 
+import json
 import random
 
 TOPICS = {
@@ -24,6 +25,19 @@ def sentences(count=3000, seed=0):
 def write(path, count=3000, seed=0):
     path.write_text("".join(f"{line}\n" for line in sentences(count, seed)), "utf-8")
     return path
+
+
+def write_retrieval_set(folder):
+    """A document for each topic, and a query for each word, which no document holds."""
+    (folder / "qrels").mkdir(parents=True)
+    documents = {topic: " ".join(words[:4]) for topic, words in TOPICS.items()}
+    queries = {word: topic for topic, words in TOPICS.items() for word in words[4:]}
+    for name, texts in (("corpus", documents), ("queries", {word: word for word in queries})):
+        rows = (json.dumps({"_id": key, "text": text}) + "\n" for key, text in texts.items())
+        (folder / f"{name}.jsonl").write_text("".join(rows), "utf-8")
+    judged = "".join(f"{word}\t{topic}\t1\n" for word, topic in queries.items())
+    (folder / "qrels" / "test.tsv").write_text(f"query-id\tcorpus-id\tscore\n{judged}", "utf-8")
+    return folder
 
 
 def has_learnt(vectors):

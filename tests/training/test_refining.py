@@ -3,7 +3,7 @@ import pytest
 
 from motvec.training.refining import fit_ngrams, merge_layers
 from motvec.training.word2vec.subwords import build_subwords
-from motvec.vectors.contents import unit
+from motvec.vectors.arrays import unit
 
 
 def test_ngrams_that_stand_in_the_same_words_share_a_row():

@@ -53,45 +53,45 @@ def test_buckets_are_gensims_across_batches():
 
 
 def test_an_unseen_word_is_the_mean_of_its_ngrams_known_or_not():
-    assert court()["trone"].tolist() == [4, 0]
-    assert court()["trone"].dtype == np.float32
+    assert court()["tranne"].tolist() == pytest.approx([10 / 3, 0])
+    assert court()["tranne"].dtype == np.float32
     assert court()["Trône"].tolist() == [1, 0]
 
 
 def test_an_unseen_word_is_spelt_as_in_training():
     assert court()[" Troene\u0301e\n"].tolist() == court()["troenée"].tolist()
     assert court()["COEURS"].tolist() == [0, 2]
-    assert court(Tokenizer(lowercase=False))["Trone"].tolist() == [2, 0]
+    assert court(Tokenizer(lowercase=False))["Tranne"].tolist() == pytest.approx([10 / 6, 0])
 
 
 @pytest.mark.parametrize("word", ["rois", "", " ", "\udce9"])
 def test_a_word_with_no_known_ngram_is_unknown(word):
     with pytest.raises(UnknownWordError):
-        court().similar(word)
+        court().similar(word, exact=True)
 
 
 def test_queries_use_ngrams():
     vectors = court()
-    assert vectors.similar("trone", 2) == [("trône", 1), ("roi", pytest.approx(0.8))]
-    assert vectors.similarity("trone", "roi") == pytest.approx(0.8)
-    assert vectors.analogy("trône", "trone", "cœurs")[0] == ("amour", 1)
-    assert vectors.embed("Trone, amour, zut") == pytest.approx(np.array([8, 1]) / 65**0.5)
+    assert vectors.similar("tranne", 2) == [("trône", 1), ("roi", pytest.approx(0.8))]
+    assert vectors.similarity("tranne", "roi") == pytest.approx(0.8)
+    assert vectors.analogy("trône", "tranne", "cœurs", exact=True)[0] == ("amour", 1)
+    assert vectors.embed("Tranne, amour, zut") == pytest.approx(np.array([20, 3]) / 409**0.5)
 
 
 def test_the_vocabulary_and_scores_do_not():
     vectors = court()
-    assert "trone" not in vectors
-    assert vectors.coverage("trone roi") == 0.5
+    assert "tranne" not in vectors
+    assert vectors.coverage("tranne roi") == 0.5
     with pytest.raises(UnknownWordError, match="Did you mean: trône"):
         vectors.index("trone")
-    pairs = Pairs("paires", [("roi", "trone", 9), ("roi", "amour", 2)])
+    pairs = Pairs("paires", [("roi", "tranne", 9), ("roi", "amour", 2)])
     assert score_pairs(vectors, pairs)["answered"] == 1
 
 
 def test_the_command_line_says_so_and_offers_spellings(tmp_path, capsys):
     court().save(tmp_path)
     with pytest.raises(SystemExit):
-        main(["similarity", str(tmp_path), "trone", "Trône", "--json"])
+        main(["similarity", str(tmp_path), "trone", "Trône", "--exact", "--json"])
     out, err = capsys.readouterr()
     unseen = [{"word": "trone", "suggestions": ["trône"]}]
     assert json.loads(out) == {"query": ["trone", "trône"], "unseen": unseen, "score": 1}
@@ -102,7 +102,7 @@ def test_the_command_line_says_so_and_offers_spellings(tmp_path, capsys):
 def test_ngrams_are_saved_and_described(tmp_path, dtype):
     court(dtype=dtype).save(tmp_path)
     vectors = motvec.load(tmp_path)
-    assert vectors["trone"].tolist() == [4, 0]
+    assert vectors["tranne"].tolist() == pytest.approx([10 / 3, 0])
     described = {"shortest": 3, "longest": 3, "buckets": BUCKETS, "rows": 2, "dtype": dtype}
     assert vectors.info()["ngrams"] == described
     assert f"3 characters, 2 vectors ({dtype})" in (tmp_path / "card.md").read_text("utf-8")

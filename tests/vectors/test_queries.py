@@ -124,14 +124,14 @@ def test_accents_are_never_guessed_and_nothing_is_not_a_word(asked):
 )
 def test_an_unknown_word_gets_the_nearest_spellings(asked, suggestions):
     with pytest.raises(UnknownWordError) as caught:
-        of("écoles", "côté", "école", "fromage", "côte", "cheval").similar(asked)
+        of("écoles", "côté", "école", "fromage", "côte", "cheval").similar(asked, exact=True)
     assert (caught.value.word, caught.value.suggestions) == (asked, suggestions)
 
 
 def test_an_unknown_word_is_a_key_error_with_a_plain_message(court):
     with pytest.raises(KeyError) as caught:
-        court["trone"]
-    assert str(caught.value) == "'trone' is not in the vocabulary. Did you mean: trône?"
+        court["tronne"]
+    assert str(caught.value) == "'tronne' is not in the vocabulary. Did you mean: trône?"
 
 
 def test_what_is_handed_out_cannot_change_the_model(court):
@@ -170,5 +170,5 @@ def test_a_word_typed_with_its_elision_is_suggested_without_it():
     vectors = Vectors(["l'", "jusque", "eau"], np.eye(3))
     for typed in ("l'eau", "Qu’eau"):
         with pytest.raises(UnknownWordError) as caught:
-            vectors[typed]
+            vectors.index(typed)
         assert caught.value.suggestions[0] == "eau"

@@ -75,10 +75,22 @@ def test_ranks_follow_counts_and_not_rows():
 
 
 def test_an_unknown_word_gets_suggestions(client):
-    refusal = client.get("/api/map?word=fromaje")
+    refusal = client.get("/api/map?word=fromaje&exact=true")
     assert (refusal.status_code, refusal.json()["suggestions"]) == (404, ["fromage"])
-    entry = client.get("/api/word?word=fromaje").json()
+    entry = client.get("/api/word?word=fromaje&exact=true").json()
     assert (entry["form"], entry["has_vector"], entry["suggestions"]) == (None, False, ["fromage"])
+
+
+def test_a_word_is_mended_in_every_route(client):
+    assert client.get("/api/word?word=fromaje").json()["form"] == "fromage"
+    for query in (
+        "similar?word=",
+        "map?top=5&word=",
+        "similarity?b=chat&a=",
+        "analogy?b=roi&c=chat&a=",
+    ):
+        assert client.get(f"/api/{query}fromaje").json()["query"][0] == "fromage"
+        assert client.get(f"/api/{query}fromaje&exact=true").status_code == 404
 
 
 def test_an_unknown_phrase_leads_to_its_words(client):
@@ -88,8 +100,8 @@ def test_an_unknown_phrase_leads_to_its_words(client):
 @pytest.mark.slow
 def test_ngrams_give_an_unknown_word_a_vector_and_say_so(build):
     with client_of(build) as client:
-        entry = client.get("/api/word?word=fromages").json()
-        drawn = client.get("/api/map?word=fromages&top=5").json()
+        entry = client.get("/api/word?word=fromages&exact=true").json()
+        drawn = client.get("/api/map?word=fromages&exact=true&top=5").json()
     assert (entry["form"], entry["has_vector"]) == (None, True)
     assert drawn["unseen"] == [{"word": "fromages", "suggestions": entry["suggestions"]}]
     assert (drawn["centre"]["word"], len(drawn["clusters"])) == ("fromages", 5)

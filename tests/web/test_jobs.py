@@ -15,7 +15,7 @@ def test_maps_that_wait_hold_up_nothing_else_and_their_queue_is_bounded(monkeypa
     vectors, may_end, calls = clustered.vectors(), Event(), []
     drawn = vectors.map("chat", 3)
 
-    def slow_map(*arguments):
+    def slow_map(*arguments, exact):
         calls.append(arguments)
         may_end.wait(120)
         return drawn

@@ -93,7 +93,7 @@ def test_the_ngrams_that_most_words_hold_are_kept_in_little_room(shrunk, tmp_pat
 
 
 @pytest.mark.slow
-def test_terms_and_a_domains_words_come_before_frequent_ones(shrunk, tmp_path):
+def test_terms_come_before_frequent_words(shrunk, tmp_path):
     lines = [*topics.sentences(600), "Le sabotier dort."]
     base = motvec.train(lines, algorithm="cbow", dim=8, terms=["Sabotier"], **SMALL)
     assert list(shrunk(base, words=4)) == [*base.words[:3], "sabotier"]
@@ -101,9 +101,16 @@ def test_terms_and_a_domains_words_come_before_frequent_ones(shrunk, tmp_path):
     domain = [*topics.sentences(300, seed=1), *["Le juge lit le bail."] * 6]
     adapted = motvec.adapt(shrunk(base, dtype="int8"), domain, **SMALL)
     small = shrunk(adapted, words=6)
-    assert small.words[-2:] == adapted.words[-2:]
-    assert {"lit", "bail", "le"} < set(small.words)
     assert small.counts.tolist() == [adapted.counts[adapted.index(word)] for word in small.words]
+
+
+def test_the_words_of_every_adaptation_are_kept_whether_new_or_not(shrunk):
+    words = [f"mot{n}" for n in range(100)]
+    base = Vectors([*words, "bail"], np.eye(101, 8) + 1, counts=[1000] * 100 + [5])
+    first = motvec.adapt(base, ["le bail du preneur"] * 9, threads=1)
+    second = motvec.adapt(first, ["le congé du salarié"] * 9, threads=1)
+    small = shrunk(shrunk(second, words=50), words=20)
+    assert {"bail", "preneur", "congé", "salarié", "mot0"} < set(small.words)
 
 
 def test_the_command_gives_sizes_and_scores_before_and_after(tmp_path, capsys):

@@ -15,11 +15,21 @@ from motvec.errors import MotvecError
 from motvec.version import __version__
 
 _COMMANDS = """
-    build crawl corpus export train adapt evaluate flue benchmark serve
+    build crawl corpus export train adapt distill evaluate flue benchmark serve
     similar analogy similarity map info convert shrink pack download
 """  # in the help's order; each is a module of `commands`
 _INTERRUPTED = 130  # the status after Ctrl-C
-_RESUMING = {"adapt", "benchmark", "build", "corpus", "crawl", "download", "flue", "train"}
+_RESUMING = {
+    "adapt",
+    "benchmark",
+    "build",
+    "corpus",
+    "crawl",
+    "distill",
+    "download",
+    "flue",
+    "train",
+}
 
 app = typer.Typer(
     add_completion=False,

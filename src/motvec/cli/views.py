@@ -19,16 +19,18 @@ _HOSTS_SHOWN = 20
 _DAMAGE_SHOWN = 20
 
 
-def query_used(vectors: "Vectors", *words: str) -> Result:
+def query_used(vectors: "Vectors", *words: str, exact: bool) -> Result:
     """How the words of an answered query were read, with a note for each not found as typed."""
-    read = query_json(vectors, *words)
+    read = query_json(vectors, *words, exact=exact)
     for unseen in read["unseen"]:
         word, unknown = unseen["word"], UnknownWordError(**unseen)
         parts = "words" if is_phrase(word) else "character n-grams"
         tell(f"{unknown}\nUsing a vector built from the {parts} of {word!r}.")
     for word, form in zip(words, read["query"], strict=True):
         if form != word:
-            tell(f"Using {form!r} for {word!r}.")
+            is_corrected = word not in vectors or vectors.resolve(word, exact=True) != form
+            advice = " --exact takes it as typed." if is_corrected else ""
+            tell(f"Using {form!r} for {word!r}.{advice}")
     return read
 
 
@@ -99,10 +101,10 @@ def show_scores(scores: Result) -> None:
     models = scores["models"]
     rows = [["", *(model["name"] for model in models)]]
     rows += _analogy_rows([model["analogy"] for model in models])
-    for results in zip(*(model["pairs"] for model in models), strict=True):
-        rows += _pair_rows(results)
-    for results in zip(*(model["classify"] for model in models), strict=True):
-        rows += _task_rows(results)
+    parts = {"pairs": _pair_rows, "sts": _sts_rows, "retrieval": _retrieval_rows}
+    for key, rows_of in (parts | {"classify": _task_rows}).items():
+        for results in zip(*(model[key] for model in models), strict=True):
+            rows += rows_of(results)
     show_table(row + [""] * (1 + len(models) - len(row)) for row in rows)
 
 
@@ -124,13 +126,32 @@ def _analogy_rows(results: list[Result]) -> list[list[str]]:
 
 
 def _pair_rows(results: tuple[Result, ...]) -> list[list[str]]:
-    spearman, interval = ["  Spearman"], ["  95% interval"]
-    for result in results:
-        is_defined = result["spearman"] is not None
-        spearman.append(f"{result['spearman']:.3f}" if is_defined else "-")
-        interval.append("{:.3f} to {:.3f}".format(*result["interval"]) if is_defined else "-")
     coverage = ["  Coverage", *(_share(r["coverage"], r["pairs"]) for r in results)]
-    return [[], [f"Word pairs: {results[0]['name']}"], spearman, interval, coverage]
+    title = f"Word pairs: {results[0]['name']}"
+    return [[], [title], *_measure_rows("Spearman", "spearman", results), coverage]
+
+
+def _sts_rows(results: tuple[Result, ...]) -> list[list[str]]:
+    title = "Sentence pairs: {name}, {pairs:,} pairs".format_map(results[0])
+    return [[], [title], *_measure_rows("Spearman", "spearman", results), _coverage_row(results)]
+
+
+def _retrieval_rows(results: tuple[Result, ...]) -> list[list[str]]:
+    title = "Retrieval: {name}, {queries:,} queries, {documents:,} documents".format_map(results[0])
+    return [[], [title], *_measure_rows("nDCG@10", "ndcg_at_10", results), _coverage_row(results)]
+
+
+def _measure_rows(label: str, key: str, results: tuple[Result, ...]) -> list[list[str]]:
+    values, intervals = [f"  {label}"], ["  95% interval"]
+    for result in results:
+        is_defined = result[key] is not None
+        values.append(f"{result[key]:.3f}" if is_defined else "-")
+        intervals.append("{:.3f} to {:.3f}".format(*result["interval"]) if is_defined else "-")
+    return [values, intervals]
+
+
+def _coverage_row(results: tuple[Result, ...]) -> list[str]:
+    return ["  Coverage of words", *(f"{r['coverage']:.1%}" for r in results)]
 
 
 def _task_rows(results: tuple[Result, ...]) -> list[list[str]]:
@@ -144,7 +165,7 @@ def _task_rows(results: tuple[Result, ...]) -> list[list[str]]:
         ["  Accuracy", *map(accuracy, results)],
         ["  Accuracy of TF-IDF", *(accuracy(r["tfidf"]) for r in results)],
         ["  Largest class", *(f"{r['majority']:.1%}" for r in results)],
-        ["  Coverage of words", *(f"{r['coverage']:.1%}" for r in results)],
+        _coverage_row(results),
         *([f"  Texts left out: {why}: {count:,}"] for why, count in first["dropped"].items()),
     ]
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from motvec.evaluation.bootstrap import Mask
 from motvec.evaluation.data.questions import Questions
-from motvec.vectors.contents import Floats, slices, unit
+from motvec.vectors.arrays import Floats, slices, unit
 from motvec.vectors.queries import Vectors
 
 _CANDIDATES = 5  # gensim looks this far for a word that is not in the question

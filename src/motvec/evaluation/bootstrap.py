@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +25,12 @@ Numbers = NDArray[np.float64]
 class ItemScores:
     """Which test items one model got right."""
 
-    correct: Mask  # (runs, items)
+    correct: NDArray[Any]  # (runs, items): true or false, or partial credit up to 1
     groups: NDArray[np.int64]  # (items, 1), or (items, 2) for analogies, which join two pairs
     mask: Mask  # (items,): those that count towards the accuracy
 
     @classmethod
-    def of(cls, correct: Sequence[Mask], groups: Sequence[Sequence[str]]) -> Self:
+    def of(cls, correct: Sequence[Mask | Numbers], groups: Sequence[Sequence[str]]) -> Self:
         """`groups` has, for each item, the names of the groups that it is in."""
         ids: dict[str, int] = {}
         coded = [[ids.setdefault(name, len(ids)) for name in names] for names in groups]

@@ -1,15 +1,19 @@
 """`evaluate`: one model, or several side by side."""
 
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from motvec.errors import MotvecError, require_whole
 from motvec.evaluation.analogies import answer_questions, score_answers
 from motvec.evaluation.classification import score_task
+from motvec.evaluation.data.beir import read_retrieval_set
 from motvec.evaluation.data.labelled import read_tasks
 from motvec.evaluation.data.questions import probe_questions, read_questions
+from motvec.evaluation.data.sentence_pairs import read_sentence_pairs
 from motvec.evaluation.data.word_pairs import read_pairs
 from motvec.evaluation.defaults import RESTRICT
-from motvec.evaluation.pairs import score_pairs
+from motvec.evaluation.pairs import score_pairs, score_sentence_pairs
+from motvec.evaluation.retrieval import score_retrieval
 from motvec.files.paths import AnyPath, Paths, one_or_several, user_path
 from motvec.options import require_known
 from motvec.vectors.loading import Models, as_vectors, named_models
@@ -21,6 +25,8 @@ class EvaluationOptions(TypedDict, total=False):
 
     analogy: AnyPath | None
     pairs: Paths | None
+    sts: Paths | None
+    retrieval: Paths | None
     classify: AnyPath | None
     text_column: str | None
     label_column: str | None
@@ -51,7 +57,9 @@ class EvaluationSuite:
                 "The column of a source is named by --text-field."
             )
         self._questions = read_questions(user_path(analogy)) if analogy else probe_questions()
-        self._pairs = [read_pairs(user_path(file)) for file in one_or_several(options.get("pairs"))]
+        self._pairs = list(map(read_pairs, _paths(options.get("pairs"))))
+        self._sts = list(map(read_sentence_pairs, _paths(options.get("sts"))))
+        self._retrieval = list(map(read_retrieval_set, _paths(options.get("retrieval"))))
         self._tasks = [] if classify is None else read_tasks(user_path(classify), *columns)
 
     def score(self, named: list[tuple[str, Vectors]]) -> dict[str, Any]:
@@ -68,8 +76,14 @@ class EvaluationSuite:
                     "dim": model.dim,
                     "analogy": analogies[index],
                     "pairs": [score_pairs(model, pairs) for pairs in self._pairs],
+                    "sts": [score_sentence_pairs(model, pairs) for pairs in self._sts],
+                    "retrieval": [score_retrieval(model, data) for data in self._retrieval],
                     "classify": [results[index] for results in classified],
                 }
                 for index, (name, model) in enumerate(named)
             ],
         }
+
+
+def _paths(given: Paths | None) -> list[Path]:
+    return list(map(user_path, one_or_several(given)))

@@ -13,7 +13,7 @@ VERSION = 1
 MAX_LETTERS = 50  # the longest name of a French commune has 45
 EMAIL_PATTERN = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
 
-_URL = re.compile(r"(?<![^\W_])(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
+URL = re.compile(r"(?<![^\W_])(?:(?:https?|ftp)://|www\.)\S+", re.IGNORECASE)
 _EMAIL = re.compile(EMAIL_PATTERN)
 _THOUSANDS = re.compile(r"[\xa0\u202f\u2009](?<=\d.)(?<!\d{4}.)(?=\d{3}(?!\d))")
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*"
@@ -21,21 +21,21 @@ _END = r"(?![^\W_ʼ]|[\u0300-\u036f])"  # of a word not yet normalised; Unicode 
 _RUN = re.compile(
     rf"{_LETTERS}(?:(?:['·-]|(?<=\d)[.,](?=\d)){_LETTERS})*'?|<(?:url|email|phone)>|[%€$£]"
 )
-_ELISION = re.compile(
+ELISION = re.compile(
     r"(?:[cçdjlmnsty]|(?:jus|lors|puis|quoi)?qu)'|presqu'(?![îi]le)|quelqu'(?!une?(?![^\W_]))",
     re.IGNORECASE,
 )
+CLITICS = "je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|lui|leur|les?|l[aà]|y|en|ci"
 # The t of a-t-il is only there for the ear, and is left out.
 _CLITIC = re.compile(
     r"(.+?)-(?:t[-'](ils?|elles?|on)"
-    r"|((?<=est-ce-)qu.*|[mt][-']en|[mt]'y"
-    r"|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|lui|leur|les?|l[aà]|y|en|ci))",
+    rf"|((?<=est-ce-)qu.*|[mt][-']en|[mt]'y|{CLITICS}))",
     re.IGNORECASE,
 )
 _HYPHEN_FOR_APOSTROPHE = re.compile(r"(?<=^[mtMT])-")  # va-t-en
 _RANGE = re.compile(r"\d+(?:-\d+)+")
 # Words that only look like an elision, or like a word with its clitic.
-_WHOLE = re.compile(
+WHOLE = re.compile(
     r"c'est-à-dire|n'djam[eé]na|m'as-tu-vu|qu'en-dira-t-on|rendez-vous|garde-à-vous|shangri-la"
     r"|chez-(?:[mt]oi|[nv]ous)|(?:sur|non)-moi|(?:celui|ceux|celles?|jusque|par|de)-(?:ci|là)",
     re.IGNORECASE,
@@ -58,7 +58,7 @@ def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) ->
     """The words of a text that `rejoin` has seen. Punctuation is left out."""
     text = normalize(text, lowercase=lowercase)
     if not text.isalpha():
-        text = _THOUSANDS.sub("", _URL.sub(" <url> ", text))
+        text = _THOUSANDS.sub("", URL.sub(" <url> ", text))
         if "@" in text:
             text = _EMAIL.sub(" <email> ", text)
     found = []
@@ -73,11 +73,19 @@ def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) ->
     return found
 
 
+def without_elision(word: str) -> str:
+    """Such as école for l’école."""
+    word = normalize(word, lowercase=False)
+    while elision := ELISION.match(word):
+        word = word[elision.end() :]
+    return word
+
+
 def _cut(run: str) -> list[str]:
     """Peel elisions off the front of a run and clitics off its end."""
-    if whole := _WHOLE.fullmatch(run.rstrip("'_")):
+    if whole := WHOLE.fullmatch(run.rstrip("'_")):
         return [whole[0]]
-    if elision := _ELISION.match(run):
+    if elision := ELISION.match(run):
         rest = run[elision.end() :]
         return [elision[0], *_cut(rest)] if rest else [run]
     if run.endswith(("'", "_")):  # a closing quote, or _italics_

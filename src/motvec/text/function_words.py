@@ -43,3 +43,9 @@ _OTHERS = _set("""
     million millions milliard milliards
 """)
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | BEFORE_VERBS | _OTHERS
+
+# Words in their own right, however much more frequent an accented twin may be.
+UNACCENTED_WORDS = _set("""
+    a ou la du des sur mais ni ne cote cotes tache taches mur murs pale pales sale sales jeune
+    jeunes cure cures marche marches mat mats matin roder
+""")

@@ -12,7 +12,7 @@ import numpy as np
 
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
-from motvec.vectors.contents import Floats, slices
+from motvec.vectors.arrays import Floats, slices
 from motvec.vectors.storage.parts import chunks_of
 
 CHECKPOINT = "checkpoint.zip"

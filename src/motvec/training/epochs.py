@@ -13,7 +13,7 @@ from motvec import progress
 from motvec.errors import MotvecError
 from motvec.training.checkpoints import Checkpoints, LossStats, TrainingState
 from motvec.training.settings import TrainingSettings
-from motvec.vectors.contents import Floats, row_norms
+from motvec.vectors.arrays import Floats, row_norms
 from motvec.workers.pool import Pool, thread_pool
 
 _MIN_JOBS = 32  # in an epoch, so that a small text keeps every thread busy

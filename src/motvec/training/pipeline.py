@@ -18,7 +18,8 @@ from motvec.training.settings import TrainingOptions
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.training.word2vec.model import Word2Vec
-from motvec.vectors.contents import Contents, row_norms
+from motvec.vectors.arrays import row_norms
+from motvec.vectors.contents import Contents
 from motvec.vectors.queries import Vectors
 
 FEW_WORDS = 500_000
@@ -78,7 +79,7 @@ def _train(run: Run) -> Contents:
         outputs = None
     if settings.refine and settings.ngrams:
         ngrams = refining.fit_ngrams(matrix, vocabulary.words, settings.ngrams, encoded.text_words)
-    return Contents(
+    contents = Contents(
         words=vocabulary.words,
         matrix=matrix,
         norms=row_norms(matrix),
@@ -88,6 +89,8 @@ def _train(run: Run) -> Contents:
         ngrams=ngrams,
         outputs=outputs,
     )
+    with threadpool_limits(run.resources.threads):
+        return contents.with_pooling()
 
 
 def _create_model(run: Run, encoded: EncodedText, vocabulary: Vocabulary) -> Word2Vec | Glove:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from motvec.training.jit.compiling import compiled
 from motvec.training.word2vec.subwords import build_subwords
-from motvec.vectors.contents import Floats, slices, unit
+from motvec.vectors.arrays import Floats, slices, unit
 from motvec.vectors.ngrams import BUCKETS, Ngrams
 
 _PCA_WORDS = 40_000  # the most frequent, from which the principal components are estimated
@@ -45,23 +45,34 @@ def fit_ngrams(
     matrix: Floats, words: list[str], lengths: tuple[int, int], text_words: int
 ) -> Ngrams:
     """Set each n-gram to the mean of its words, then add to each word the mean of its n-grams."""
-    subwords, bucket_rows = build_subwords(words, *lengths)
     weight = float(np.interp(text_words, list(_NGRAM_WEIGHTS), list(_NGRAM_WEIGHTS.values())))
+    for part in slices(len(matrix)):
+        matrix[part] = unit(matrix[part])
+    return ngram_means(matrix, words, lengths, weight, is_added=True)
+
+
+def ngram_means(
+    matrix: Floats,
+    words: list[str],
+    lengths: tuple[int, int],
+    weight: float = 1,
+    is_added: bool = False,
+) -> Ngrams:
+    subwords, bucket_rows = build_subwords(words, *lengths)
     word_rows = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(subwords.starts))
     # The added 1 shrinks the mean of an n-gram that few words have.
     shares = (1 / (1 + np.bincount(subwords.rows)).astype(np.float32))[subwords.rows]
-    for part in slices(len(matrix)):
-        matrix[part] = unit(matrix[part])
     table = np.empty((subwords.rows.max() + 1, matrix.shape[1]), np.float16)
     for columns in slices(matrix.shape[1], _COLUMNS):
         block = matrix[:, columns].copy()
         means = np.zeros((len(table), block.shape[1]), np.float32)
         _add_rows(means, subwords.rows, block, word_rows, shares)
         means *= weight
-        block[:] = 0
-        _add_rows(block, word_rows, means, subwords.rows, subwords.weights)
         table[:, columns] = means
-        matrix[:, columns] += block
+        if is_added:
+            block[:] = 0
+            _add_rows(block, word_rows, means, subwords.rows, subwords.weights)
+            matrix[:, columns] += block
     return Ngrams(*lengths, BUCKETS, bucket_rows, table)
 
 

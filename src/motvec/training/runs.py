@@ -14,7 +14,7 @@ from xxhash import xxh3_128_hexdigest
 
 from motvec.errors import FileError, require_number
 from motvec.files import folders
-from motvec.files.paths import AnyPath, user_path
+from motvec.files.paths import AnyPath, last_name, user_path
 from motvec.training.checkpoints import CHECKPOINT, Checkpoints, LossStats
 from motvec.training.ids.encoding import EncodedText, encode
 from motvec.training.phrases.joining import JoinedText, join_phrases
@@ -22,9 +22,9 @@ from motvec.training.settings import TrainingSettings
 from motvec.training.sources import TrainingText
 from motvec.training.vocabulary import Vocabulary
 from motvec.vectors.contents import Contents
-from motvec.vectors.loading import load
+from motvec.vectors.loading import Model, load, locate
 from motvec.vectors.queries import Vectors, from_contents
-from motvec.vectors.record import TrainingRecord
+from motvec.vectors.record import UNDER_MIN_COUNT, TrainingRecord
 from motvec.vectors.storage import folder as model_folder
 from motvec.workers.pool import worker_count
 
@@ -84,7 +84,7 @@ class Run:
     ) -> TrainingRecord:
         """`trained` is the text with its phrases joined."""
         kept, corpus = int(vocabulary.counts.sum()), self.text.corpus
-        rare = {"under the minimum count": trained.text_words - kept}
+        rare = {UNDER_MIN_COUNT: trained.text_words - kept}
         return TrainingRecord(
             settings=_as_json(self.settings),
             sources=self.text.names,
@@ -132,13 +132,25 @@ def make_model(
     return load(folder)
 
 
+def open_base(model: Model, output: Path | None) -> tuple[Vectors, str]:
+    """The model that a new one starts from, and its name."""
+    if isinstance(model, Vectors):
+        return model, "vectors"
+    base = load(model)
+    if output and output.resolve() == locate(model).resolve():
+        raise FileError(output, "this is the model to start from, which stays. Choose another.")
+    return base, last_name(user_path(model))
+
+
 def require_same_spec(folder: Path, spec: ModelSpec, sources: list[str] | None = None) -> None:
     """Raise if the folder's finished model has another spec, or a source that is not listed."""
     try:
-        stored = folders.read_manifest(folder, "model")["training"]
+        manifest = folders.read_manifest(folder, "model")
     except FileError:  # there is no finished model, or `claim` will report the fault
         return
-    if not stored:
+    if manifest.get("distillation"):
+        raise _conflict(folder, "taught by a teacher")
+    if not (stored := manifest["training"]):
         raise _conflict(folder, "made by another tool")
     training = TrainingRecord.from_json(stored)
     if (base := training.adaptation.fingerprint if training.adaptation else None) != spec.base:

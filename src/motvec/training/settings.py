@@ -9,6 +9,9 @@ from motvec.errors import MotvecError, require_number, require_one_of, require_w
 from motvec.files.paths import AnyPath
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 
+TEACHER = "ibm-granite/granite-embedding-107m-multilingual"
+SENTENCES = 48_000  # that a teacher is asked about
+
 Algorithm = Literal["cbow", "skipgram", "glove"]
 Preset = Literal["best", "fast", "paper-w5", "paper-w20"]
 

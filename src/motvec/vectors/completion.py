@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from motvec.text.spelling import fold_accents, fold_case
-from motvec.vectors.contents import slices
+from motvec.vectors.arrays import slices
 
 
 class Completion:

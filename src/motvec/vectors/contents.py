@@ -1,19 +1,18 @@
-"""A model's data, whichever format it came from, and helpers for its matrices."""
+"""A model's data, whichever format it came from."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec import progress
+from motvec.errors import MotvecError
 from motvec.text.tokenizer import Tokenizer
+from motvec.vectors.arrays import Floats
 from motvec.vectors.ngrams import Ngrams
+from motvec.vectors.pooling import Pooling, fit_pooling
 from motvec.vectors.quantized import QuantizedMatrix
-from motvec.vectors.record import TrainingRecord
-
-Floats = NDArray[np.float32]
+from motvec.vectors.record import Distillation, TrainingRecord
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -24,7 +23,11 @@ class Contents:
     counts: NDArray[np.int64] | None = None
     tokenizer: Tokenizer | None = None  # other tools' vectors have none
     training: TrainingRecord | None = None
+    distillation: Distillation | None = None
     ngrams: Ngrams | None = None  # for words outside the vocabulary; `matrix` already includes them
+    pooling: Pooling | None = None  # without it, a text is the SIF-weighted sum of its words
+    domain: Floats | None = None  # (words,): its greatest share of a text that was adapted to
+    subword_tokenizer: str | None = None  # the tokenizer.json of a model of model2vec
     outputs: Floats | None = None  # the output layer, which only further training needs
     shrunk_from: dict[str, Any] | None = None  # the original's words, dim and dtype
     about: dict[str, str] = field(default_factory=dict)  # description, source, credit, licence
@@ -37,34 +40,44 @@ class Contents:
         shares: NDArray[np.float64] = mass / mass.sum()
         return shares
 
+    def fingerprint(self) -> str:
+        from xxhash import xxh3_128  # which queries must do without
+
+        digest = xxh3_128("\n".join(self.words).encode())
+        digest.update(np.ascontiguousarray(self.norms).data)
+        return digest.hexdigest()
+
+    @property
+    def seems_cased(self) -> bool:
+        """Whether another tool kept capitals, as the most frequent words tell."""
+        frequent = self.words[:5000]
+        return sum(map(str.istitle, frequent)) > len(frequent) / 50
+
+    def require_words(self, purpose: str) -> None:
+        if self.subword_tokenizer:
+            raise MotvecError(
+                f"{purpose} needs a model of words. One of model2vec has its own tokeniser, "
+                "and serves for queries, `embed` and `evaluate`."
+            )
+
+    def domain_shares(self) -> Floats:
+        """Where `domain` was not stored, the words that adapting added are all that is known."""
+        if self.domain is not None:
+            return self.domain
+        shares = self.frequencies().astype(np.float32)
+        shares[: max(0, len(shares) - (self.training.added_words if self.training else 0))] = 0
+        return shares
+
+    def with_pooling(self) -> "Contents":
+        """The same model, with a pooling fitted if it has none."""
+        self.require_words("Fitting sentence vectors")
+        if self.pooling:
+            return self
+        return replace(self, pooling=fit_pooling(self.words, self.matrix, self.frequencies()))
+
 
 def in_memory(value: Any) -> Any:
     """Contents with a copy of each array, which no longer depend on their mapped files."""
-    if isinstance(value, Contents | Ngrams | QuantizedMatrix):
+    if isinstance(value, Contents | Ngrams | Pooling | QuantizedMatrix):
         return replace(value, **{name: in_memory(each) for name, each in vars(value).items()})
     return value.copy() if isinstance(value, np.ndarray) else value
-
-
-def row_norms(matrix: Floats) -> Floats:
-    norms: Floats = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    return norms
-
-
-def unit(rows: Floats) -> Floats:
-    """Rows, or one vector, scaled to length 1; zeros stay zeros."""
-    norms = np.linalg.norm(rows, axis=-1, keepdims=True)
-    scaled: Floats = np.divide(rows, norms, out=np.zeros_like(rows), where=norms > 0)
-    return scaled
-
-
-def slices(count: int, size: int = 4096) -> Iterator[slice]:
-    """Batches of rows, for work that must not copy a whole matrix."""
-    for start in range(0, count, size):
-        yield slice(start, min(start + size, count))
-
-
-def slices_with_progress(title: str, count: int, size: int = 1024) -> Iterator[slice]:
-    with progress.task(title, count, "rows") as advance:
-        for part in slices(count, size):
-            yield part
-            advance(part.stop - part.start)

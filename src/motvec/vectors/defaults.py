@@ -9,5 +9,7 @@ MAP_CLUSTERS = 8
 MAX_MAP_TOP = 1000  # exact t-SNE is quadratic in this
 MAX_MAP_CLUSTERS = 50
 
-Format = Literal["motvec", "word2vec-bin", "word2vec-text", "glove", "fasttext-bin", "projector"]
+Format = Literal[
+    "motvec", "word2vec-bin", "word2vec-text", "glove", "fasttext-bin", "projector", "model2vec"
+]
 Dtype = Literal["float32", "float16", "int8"]

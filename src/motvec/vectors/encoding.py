@@ -3,13 +3,15 @@
 from array import array
 from collections.abc import Callable
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.french import rejoin
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
+from motvec.vectors.contents import Contents
+from motvec.vectors.correction import Corrector
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.phrases import NO_SYMBOL
 
@@ -23,6 +25,10 @@ class Tokens(NamedTuple):
     rows: NDArray[np.int32]  # its row, or -2 - k for `unseen[k]`
     unseen: list[str]
     words: int  # a phrase counts as several
+
+
+class Encoder(Protocol):
+    def encode(self, texts: list[str]) -> Tokens: ...
 
 
 class _Runs(dict[str, int]):
@@ -40,12 +46,15 @@ class _Runs(dict[str, int]):
 
 
 class TextEncoder:
-    def __init__(self, tokenizer: Tokenizer | None, lookup: Lookup) -> None:
+    def __init__(self, contents: Contents, lookup: Lookup, corrector: Corrector) -> None:
+        tokenizer = contents.tokenizer
         self._french = tokenizer if tokenizer and tokenizer.rules == "french" else None
-        self._lookup, self._runs, self._lock = lookup, _Runs(self._read), Lock()
+        self._has_phrases = not contents.training or contents.training.may_have_phrases
+        self._contents, self._lookup, self._corrector = contents, lookup, corrector
+        self._runs, self._lock = _Runs(self._read), Lock()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return TextEncoder, (self._french, self._lookup)
+        return TextEncoder, (self._contents, self._lookup, self._corrector)
 
     def encode(self, texts: list[str]) -> Tokens:
         lines = [f"{text}\n".replace("\n", " \n ") for text in texts]
@@ -61,7 +70,8 @@ class TextEncoder:
             rows, *symbols = np.asarray(runs.tokens).reshape(-1, 3).take(places, axis=0).T
         is_kept = rows != _BREAK
         words, line_of = int(is_kept.sum()), np.cumsum(~is_kept)
-        for start, stop, row in zip(*self._lookup.phrases.find_all(*symbols), strict=True):
+        phrases = self._lookup.phrases.find_all(*symbols) if self._has_phrases else ()
+        for start, stop, row in zip(*phrases, strict=True):
             rows[start], is_kept[start + 1 : stop] = row, False
         text_of = np.repeat(np.arange(len(texts)), [line.count("\n") for line in lines])
         return Tokens(text_of[line_of[is_kept]], rows[is_kept], runs.unseen, words)
@@ -71,11 +81,17 @@ class TextEncoder:
             return [_BREAK, NO_SYMBOL, NO_SYMBOL]
         tokens = []
         for word in self._french(run) if self._french else self._split_foreign(run):
-            if (row := self._lookup.find(word)) is None:
+            if (row := self._corrector.in_text(word)) is None:
                 row = _BREAK - 1 - len(self._runs.unseen)
                 self._runs.unseen.append(word)
-            tokens += [row, *self._lookup.phrases.symbols(word)]
+            tokens += [row, *self._symbols(word, row)]
         return tokens
+
+    def _symbols(self, word: str, row: int) -> tuple[int, int]:
+        if not self._has_phrases:
+            return NO_SYMBOL, NO_SYMBOL
+        is_corrected = row >= 0 and row != self._lookup.find(word)
+        return self._lookup.phrases.symbols(self._contents.words[row] if is_corrected else word)
 
     def _split_foreign(self, text: str) -> list[str]:
         """Another tool's words are trusted first. Many tools drop the apostrophe of l' and d'."""

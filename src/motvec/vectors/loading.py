@@ -7,18 +7,21 @@ from pathlib import Path
 from motvec import extras
 from motvec.errors import FileError, MotvecError
 from motvec.files.downloads import model_path
-from motvec.files.folders import within_build
+from motvec.files.folders import MANIFEST, kind_of, within_build
 from motvec.files.paths import AnyPath, as_text, user_path
 from motvec.vectors.contents import Contents
+from motvec.vectors.formats import model2vec
 from motvec.vectors.queries import Vectors, from_contents
 from motvec.vectors.storage import folder
+
+BUILT_IN = Path(__file__).with_name("fr.motvec")
 
 Model = Vectors | AnyPath
 Models = Model | Iterable[Model] | Mapping[str, Model]
 
 
 def load(path: AnyPath) -> Vectors:
-    """Open a model folder, a pack or a downloaded model by its name, or read a vector file."""
+    """Open `fr`, a model folder, a pack, a download, a vector file or a model of model2vec."""
     return from_contents(_read(locate(path)))
 
 
@@ -44,19 +47,32 @@ def named_models(
 
 
 def locate(model: AnyPath) -> Path:
-    """The model's file or folder. A local path wins over a download of the same name."""
-    if (path := user_path(model)).exists():
+    """The model's file or folder. A local path wins over `fr` or a download of that name."""
+    path = user_path(model)
+    if path.exists() and not (os.fspath(model) == BUILT_IN.stem and _holds_other_things(path)):
         return within_build(path, "model") if path.is_dir() else path
-    if (name := os.fspath(model)) == path.name and model_path(name).exists():
+    if (name := os.fspath(model)) == BUILT_IN.stem:
+        return BUILT_IN
+    if name.startswith("hf://"):
+        return model2vec.fetch(name)
+    if name == path.name and model_path(name).exists():
         return model_path(name)
     from motvec.files.downloads.catalogue import advice_on
 
     raise FileError(name, advice_on(name) or "no such model folder or vector file.")
 
 
+def _holds_other_things(path: Path) -> bool:
+    """Many projects have a folder of French pages or messages that is named `fr`."""
+    return (
+        path.is_dir() and kind_of(path) not in ("model", "build") and not model2vec.is_model(path)
+    )
+
+
 def _read(path: Path) -> Contents:
     if path.is_dir():
-        return folder.read(path)
+        is_foreign = not (path / MANIFEST).exists() and model2vec.is_model(path)
+        return model2vec.read(path) if is_foreign else folder.read(path)
     from motvec.vectors.storage import packs  # imported late, for a fast start on a folder
 
     if packs.is_pack(path):

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.text.french import without_elision
 from motvec.text.spelling import fold_accents, fold_case, normalize
 from motvec.vectors.phrases import Phrases
 
@@ -45,19 +47,29 @@ class Lookup:
 
     def suggest(self, word: str, count: int = 5) -> list[str]:
         """The word without its elision, as `école` for `l'école`, then the nearest spellings."""
-        _, apostrophe, rest = normalize(word, lowercase=False).partition("'")
-        row = self.find(rest) if apostrophe and rest else None
+        row = self.find(rest) if (rest := without_elision(word)) and rest != word else None
         first = [] if row is None else [self._words[row]]
         return list(dict.fromkeys(first + self._close_matches(word, count)))[:count]
+
+    def within_one_edit(self, key: str) -> int | None:
+        """The most frequent word with the same letters, or else with one added, lost or changed."""
+        forms, near = self._signatures[0], np.flatnonzero(self._distances(key) <= 2).tolist()
+        same = (row for row in near if forms[row] == key)
+        return next(chain(same, (row for row in near if _is_one_edit(forms[row], key))), None)
+
+    def _distances(self, key: str) -> NDArray[np.int64]:
+        """From each word, by length and by the set of letters. One edit gives 2 at most."""
+        _, lengths, letters = self._signatures
+        (length,), (mask,) = _signatures_of([key])
+        distances: NDArray[np.int64] = np.abs(lengths - length) + np.bitwise_count(letters ^ mask)
+        return distances
 
     def _close_matches(self, word: str, count: int) -> list[str]:
         """Fuzzy matches, ignoring accents. The more frequent word wins a tie."""
         wanted = "_".join(fold_accents(word).split())
         if not 0 < len(wanted) <= _MAX_SUGGESTED_LETTERS:
             return []
-        forms, lengths, letters = self._signatures
-        (length,), (mask,) = _signatures_of([wanted])
-        distance = np.abs(lengths - length) + np.bitwise_count(letters ^ mask)
+        forms, distance = self._signatures[0], self._distances(wanted)
         near = np.flatnonzero(distance <= 4)
         shortlist = near[np.argsort(distance[near], kind="stable")[:_SHORTLIST]]
         matcher = SequenceMatcher(b=wanted)
@@ -91,6 +103,13 @@ class Lookup:
 
     def _fold_all(self, key: Callable[[str], str]) -> list[str]:
         return key("\n".join(self._words)).split("\n")
+
+
+def _is_one_edit(a: str, b: str) -> bool:
+    """Two neighbouring letters that changed places count as one."""
+    same = sum(takewhile(bool, map(str.__eq__, a, b)))
+    a, b = a[same:], b[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]
 
 
 def _signatures_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:

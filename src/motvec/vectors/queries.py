@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +15,9 @@ from motvec.errors import MotvecError, UnknownWordError, require_whole
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import is_phrase
 from motvec.text.spelling import normalize
-from motvec.vectors.contents import Contents, Floats, row_norms, unit
+from motvec.vectors.arrays import Floats, row_norms, unit
+from motvec.vectors.contents import Contents
+from motvec.vectors.correction import Corrector
 from motvec.vectors.defaults import (
     MAP_CLUSTERS,
     MAP_TOP,
@@ -23,8 +26,9 @@ from motvec.vectors.defaults import (
     TOP,
     Format,
 )
+from motvec.vectors.encoding import Encoder, TextEncoder
 from motvec.vectors.lookup import Lookup
-from motvec.vectors.sentences import SentenceEncoder
+from motvec.vectors.sentences import SentenceEncoder, WordRows
 from motvec.vectors.storage import folder
 from motvec.vectors.storage.parts import describe
 
@@ -41,7 +45,10 @@ class Neighbour(NamedTuple):
 
 
 class Vectors:
-    """Word vectors. Words are found whatever their case, apostrophes and ligatures."""
+    """Word vectors. Words are found whatever their case, apostrophes and ligatures.
+
+    Queries also forgive missing accents, elisions, quotes and a slip, unless they are `exact`.
+    """
 
     def __init__(
         self, words: Sequence[str], matrix: ArrayLike, *, counts: ArrayLike | None = None
@@ -52,7 +59,13 @@ class Vectors:
     def _attach(self, contents: Contents) -> None:
         self._contents = contents
         self._lookup = Lookup(contents.words)
-        self._sentences = SentenceEncoder(contents, self._lookup)
+        self._corrector = Corrector(contents, self._lookup)
+        self._encoder: Encoder = TextEncoder(contents, self._lookup, self._corrector)
+        if contents.subword_tokenizer:
+            from motvec.vectors.subword_encoding import SubwordEncoder
+
+            self._encoder = SubwordEncoder(contents.subword_tokenizer)
+        self._sentences = SentenceEncoder(contents, self._encoder)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -84,51 +97,56 @@ class Vectors:
 
     def __getitem__(self, word: str) -> Floats:
         """A word's vector. An unseen word gets one from n-grams, a phrase from its words."""
-        is_unseen = isinstance(word, str) and word.strip() and word not in self
-        if is_unseen and (vector := self._compose(word)) is not None:
-            return vector
-        return np.array(self._contents.matrix[self.index(word)])
+        if isinstance(word, str) and word not in self:
+            row = self._corrector.alone(word)
+            word = word if row is None else self._contents.words[row]
+        return self._read(word, exact=True)[0]
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.dim} dimensions>"
 
     def index(self, word: str) -> int:
         """The word's row. One outside the vocabulary raises UnknownWordError, with suggestions."""
-        if not isinstance(word, str):
-            raise TypeError(f"a word must be a str, not {type(word).__name__}")
-        row = self._lookup.find(word)
-        if row is None:
+        if (row := self._find(word, exact=True)) is None:
             raise UnknownWordError(word, self._lookup.suggest(word))
         return row
 
-    def resolve(self, word: str) -> str:
-        """The form under which the model holds a word: "cœur" for "Coeur"."""
-        return self._contents.words[self.index(word)]
+    def resolve(self, word: str, *, exact: bool = False) -> str:
+        """The word that a query is answered for: "cœur" for "Coeur", "décès" for "deces"."""
+        row = self._find(word, exact)
+        return self._contents.words[self.index(word) if row is None else row]
 
-    def similarity(self, a: str, b: str) -> float:
+    def similarity(self, a: str, b: str, *, exact: bool = False) -> float:
         """The cosine of two words."""
-        return float(np.clip(unit(self[a]) @ unit(self[b]), -1, 1))
+        first, second = (unit(self._read(word, exact)[0]) for word in (a, b))
+        return float(np.clip(first @ second, -1, 1))
 
-    def similar(self, word: str, top: int = TOP) -> list[Neighbour]:
+    def similar(self, word: str, top: int = TOP, *, exact: bool = False) -> list[Neighbour]:
         """The words nearest by cosine, the word itself aside."""
-        return self._nearest(self[word], top, exclude=[word])
+        return self._nearest(*self._read(word, exact), top)
 
-    def analogy(self, a: str, b: str, c: str, top: int = TOP) -> list[Neighbour]:
+    def analogy(
+        self, a: str, b: str, c: str, top: int = TOP, *, exact: bool = False
+    ) -> list[Neighbour]:
         """A is to B as C is to what? The words nearest to B - A + C, those three aside."""
-        unit_a, unit_b, unit_c = (unit(self[word]) for word in (a, b, c))
-        return self._nearest(unit_b - unit_a + unit_c, top, exclude=[a, b, c])
+        vectors, rows = zip(*(self._read(word, exact) for word in (a, b, c)), strict=True)
+        unit_a, unit_b, unit_c = map(unit, vectors)
+        return self._nearest(unit_b - unit_a + unit_c, set().union(*rows), top)
 
-    def map(self, word: str, top: int = MAP_TOP, clusters: int | None = None) -> "Map":
+    def map(
+        self, word: str, top: int = MAP_TOP, clusters: int | None = None, *, exact: bool = False
+    ) -> "Map":
         """A map of the word's neighbours, in 8 clusters unless there are fewer words."""
         from motvec.vectors.maps import make_map
 
-        clusters = check_map_query(self, word, top, clusters)
-        centre, neighbours = self.resolve(word) if word in self else word, self.similar(word, top)
-        rows = np.stack([self[centre], *(self[near.word] for near in neighbours)])
+        clusters = check_map_query(self, word, top, clusters, exact)
+        centre = word if (row := self._find(word, exact)) is None else self._contents.words[row]
+        neighbours = self.similar(word, top, exact=exact)
+        rows = np.stack([self._read(word, exact)[0], *(self[near.word] for near in neighbours)])
         return make_map(centre, neighbours, unit(rows), clusters)
 
     def embed(self, texts: str | Iterable[str]) -> Floats:
-        """A vector of length 1 for a text, or a row for each text; zeros if no word is known."""
+        """A vector of length 1 for a text, or a row for each text; zeros if it has no word."""
         if isinstance(texts, str):
             vector: Floats = self._sentences.embed([texts])[0]
             return vector
@@ -162,19 +180,34 @@ class Vectors:
             else:
                 writing.write(self._contents, user_path(path), format, overwrite=overwrite)
 
-    def _compose(self, query: str) -> Floats | None:
-        """The vector of a phrase from its words, or of a word from its n-grams."""
-        ngrams = self._contents.ngrams
+    def _find(self, word: str, exact: bool) -> int | None:
+        if not isinstance(word, str):
+            raise TypeError(f"a word must be a str, not {type(word).__name__}")
+        return self._lookup.find(word) if exact else self._corrector.in_query(word)
+
+    def _read(self, query: str, exact: bool) -> tuple[Floats, set[int]]:
+        """A query's vector, and the rows that it names."""
+        if (row := self._find(query, exact)) is not None:
+            typed = self._lookup.find(query)
+            return np.array(self._contents.matrix[row]), {row, row if typed is None else typed}
         if is_phrase(query):
-            rows = self._rows_of(query)
-            if not rows or (self.coverage(query) < 1 and not ngrams):
-                return None
-            vector: Floats = self.embed(query) * self._contents.norms[rows].mean()
-            return vector
-        if not ngrams:
+            if composed := self._sum_of_words(query):
+                return composed
+        elif query.strip() and (ngrams := self._contents.ngrams):
+            [vector], [is_known] = ngrams.vectors([self._normalize(query)])
+            if is_known:
+                return np.array(vector), set()
+        raise UnknownWordError(query, self._lookup.suggest(query))
+
+    def _sum_of_words(self, phrase: str) -> tuple[Floats, set[int]] | None:
+        """Weighted by SIF and at their mean length, so that it lies among the words' vectors."""
+        tokens = self._encoder.encode([phrase])
+        rows = tokens.rows[tokens.rows >= 0]
+        unseen = [tokens.unseen[-2 - row] for row in tokens.rows.tolist() if row < 0]
+        if not len(rows) or (unseen and not self._contents.ngrams):
             return None
-        [vector], [is_known] = ngrams.vectors([self._normalize(query)])
-        return np.array(vector) if is_known else None
+        total = self._plain_rows.of_known(rows).sum(0) + self._plain_rows.of_unseen(unseen).sum(0)
+        return unit(total) * self._contents.norms[rows].mean(), set(rows.tolist())
 
     def _normalize(self, word: str) -> str:
         """The word as the model's tokeniser would have written it."""
@@ -183,21 +216,19 @@ class Vectors:
             word = normalize(word, lowercase=tokenizer.lowercase)
         return word.strip()
 
-    def _nearest(self, query: Floats, top: int, exclude: list[str]) -> list[Neighbour]:
+    def _nearest(self, query: Floats, exclude: set[int], top: int) -> list[Neighbour]:
         require_whole("top", top, 1)
         scores = self._contents.matrix @ unit(query)
         scores /= self._safe_norms
-        excluded = list({row for query in exclude for row in self._rows_of(query)})
+        excluded = list(exclude)
         scores[excluded] = -np.inf
         best = _top_k(scores, min(top, len(self) - len(excluded)))
         cosines = np.clip(scores[best], -1, 1).tolist()
         return list(map(Neighbour, (self._contents.words[row] for row in best.tolist()), cosines))
 
-    def _rows_of(self, query: str) -> list[int]:
-        if (row := self._lookup.find(query)) is not None:
-            return [row]
-        _, tokens = next(self._sentences.batches([query] if is_phrase(query) else []))
-        return [row for row in tokens.rows.tolist() if row >= 0]
+    @cached_property
+    def _plain_rows(self) -> WordRows:
+        return WordRows(replace(self._contents, pooling=None))
 
     @cached_property
     def _words(self) -> tuple[str, ...]:
@@ -213,11 +244,12 @@ class Vectors:
         return np.where(norms > 0, norms, np.float32(1))
 
 
-def check_map_query(vectors: Vectors, word: str, top: int, clusters: int | None) -> int:
+def check_map_query(
+    vectors: Vectors, word: str, top: int, clusters: int | None, exact: bool
+) -> int:
     """Validate the arguments of `Vectors.map` cheaply, and return the number of clusters."""
     require_whole("top", top, 1, MAX_MAP_TOP)
-    vectors[word]  # raises UnknownWordError
-    points = min(top, len(vectors) - (word in vectors))
+    points = min(top, len(vectors) - len(vectors._read(word, exact)[1]))
     if not points:
         raise MotvecError(f"The model has no other word than {word!r} to put on a map.")
     if clusters is None:
@@ -239,6 +271,10 @@ def from_contents(contents: Contents) -> Vectors:
 
 def contents_of(vectors: Vectors) -> Contents:
     return vectors._contents
+
+
+def sentence_encoder_of(vectors: Vectors) -> SentenceEncoder:
+    return vectors._sentences
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -5,6 +5,8 @@ from typing import Any, Self
 
 Json = dict[str, Any]
 
+UNDER_MIN_COUNT = "under the minimum count"
+
 
 @dataclass(frozen=True, kw_only=True)
 class MovedWord:
@@ -56,6 +58,35 @@ class TrainingRecord:
     def terms(self) -> list[str]:
         """The user's terms. A pack hides them."""
         return list(self.settings["terms"] or ())
+
+    @property
+    def added_words(self) -> int:
+        """By every adaptation so far. They are the model's last rows."""
+        base = self.adaptation and self.adaptation.training
+        own = self.adaptation.new_words if self.adaptation else 0
+        return own + (base.added_words if base else 0)
+
+    @property
+    def may_have_phrases(self) -> bool:
+        """If not, a word with an underscore is a name from the text, such as `max_words`."""
+        if self.adaptation and (not (base := self.adaptation.training) or base.may_have_phrases):
+            return True
+        # A pack hides its terms, but joining them left fewer words than were read.
+        counted = self.trained_words + self.dropped_words.get(UNDER_MIN_COUNT, 0)
+        asked = self.settings.get("tokenized") or self.settings.get("phrases") or self.terms
+        return bool(asked) or counted < self.text_words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distillation:
+    teachers: list[str]
+    sources: list[str]
+    sentences: int  # about which they were asked
+    fingerprint: str  # of the base model, the teachers and the text
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Self:
+        return cls(**_known(cls, stored))
 
 
 def _known(record: type[Any], stored: Json) -> Json:

@@ -11,12 +11,12 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-def query_json(vectors: "Vectors", *words: str) -> Json:
+def query_json(vectors: "Vectors", *words: str, exact: bool = False) -> Json:
     """The vocabulary's form of each word, and suggestions for those that are out of vocabulary."""
     forms, unseen = [], []
     for word in words:
         try:
-            forms.append(vectors.resolve(word))
+            forms.append(vectors.resolve(word, exact=exact))
         except UnknownWordError as unknown:
             forms.append(word)
             unseen.append({"word": word, "suggestions": unknown.suggestions})

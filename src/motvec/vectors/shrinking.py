@@ -8,10 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.errors import MotvecError, require_one_of, require_whole
-from motvec.vectors.contents import Contents, Floats, row_norms, slices, slices_with_progress, unit
+from motvec.vectors.arrays import (
+    Floats,
+    principal_axes,
+    rescaled,
+    row_norms,
+    slices,
+    slices_with_progress,
+)
+from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
+from motvec.vectors.pooling import Pooling
 from motvec.vectors.quantized import QuantizedMatrix
 from motvec.vectors.record import TrainingRecord
 
@@ -44,10 +53,11 @@ def shrink_contents(old: Contents, target: ShrinkSettings) -> Contents:
     size, dim = old.matrix.shape
     if (target.dim or dim) > dim:
         raise MotvecError(f"The model has {dim} dimensions, so it cannot shrink to {target.dim}.")
-    kept = _kept_words(old, target.words or size)
-    axes = (
-        _principal_axes(old, kept[:_PCA_WORDS], target.dim) if (target.dim or dim) < dim else None
-    )
+    domain = old.domain_shares()
+    kept = _kept_words(old, domain, target.words or size)
+    axes = None
+    if target.dim and target.dim < dim:  # not centred, so that n-grams still add up to words
+        axes, _ = principal_axes(rescaled(old.matrix[kept[:_PCA_WORDS]]), target.dim)
 
     def reduce_rows(
         source: NDArray[Any] | QuantizedMatrix, rows: Rows, dtype: Any
@@ -77,16 +87,17 @@ def shrink_contents(old: Contents, target: ShrinkSettings) -> Contents:
         counts=None if old.counts is None else old.counts[kept],
         training=_updated_record(old, kept),
         ngrams=ngrams,
+        pooling=old.pooling and _reduced_pooling(old.pooling, kept, axes),
+        domain=domain[kept] if domain.any() else None,
         outputs=None,
         shrunk_from=old.shrunk_from or {"words": size, "dim": dim, "dtype": old.matrix.dtype.name},
     )
 
 
-def _kept_words(old: Contents, count: int) -> Rows:
+def _kept_words(old: Contents, domain: Floats, count: int) -> Rows:
     """The user's terms, then the words of an adapted model's domain, then the most frequent."""
     priority = old.frequencies()  # each under 1
-    first_new = _first_new(old)
-    priority[first_new : first_new + count // 2] += 1
+    priority[np.argsort(-domain, kind="stable")[: min(count // 2, np.count_nonzero(domain))]] += 1
     if old.training and (terms := old.training.terms):
         priority[[row for row in map(Lookup(old.words).find, terms) if row is not None]] += 2
     return np.sort(np.argsort(-priority, kind="stable")[:count])
@@ -105,11 +116,11 @@ def _updated_record(old: Contents, kept: Rows) -> TrainingRecord | None:
     return replace(old.training, adaptation=replace(old.training.adaptation, new_words=new_words))
 
 
-def _principal_axes(old: Contents, rows: Rows, count: int | None) -> Floats:
-    """PCA of the unit vectors. It is not centred, so that n-grams still add up to words."""
-    blocks = (unit(old.matrix[rows[part]]) for part in slices(len(rows)))
-    _, axes = np.linalg.eigh(sum((block.T @ block).astype(np.float64) for block in blocks))
-    return np.ascontiguousarray(axes[:, ::-1][:, :count], np.float32)
+def _reduced_pooling(pooling: Pooling, kept: Rows, axes: Floats | None) -> Pooling:
+    if axes is not None:  # the square matrix that gives the same cosines
+        left, scales, _ = np.linalg.svd(axes.T @ pooling.projection, full_matrices=False)
+        pooling = replace(pooling, projection=left * scales)
+    return replace(pooling, weights=pooling.weights[kept])
 
 
 def _kept_ngrams(ngrams: Ngrams, words: list[str], count: int | None) -> Rows:

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.vectors.arrays import Floats
 from motvec.vectors.quantized import QuantizedMatrix
 
-Floats = NDArray[np.float32]
 Indices = NDArray[np.integer]
 
 _BLOCK_ENTRIES = 1 << 14  # bounds the memory of a product, and keeps its work in the CPU's cache

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from motvec.vectors.defaults import MAP_TOP, TOP
 from motvec.vectors.maps import Map, render
-from motvec.vectors.queries import check_map_query
+from motvec.vectors.queries import Vectors, check_map_query
 from motvec.vectors.results import Json, map_json, neighbours_json, query_json
 from motvec.web import params, schemas
 from motvec.web.defaults import COMPLETIONS, EXAMPLES
@@ -50,10 +50,11 @@ def similar(
     word: params.Word,
     top: params.Top = TOP,
     frequency: params.WithFrequency = False,
+    exact: params.Exact = False,
 ) -> Json:
     """The words nearest to a word, by cosine."""
-    found = neighbours_json(model.vectors.similar(word, top))
-    return query_json(model.vectors, word) | (
+    found = neighbours_json(model.vectors.similar(word, top, exact=exact))
+    return query_json(model.vectors, word, exact=exact) | (
         _with_frequencies(model, found) if frequency else found
     )
 
@@ -66,10 +67,11 @@ def analogy(
     c: params.Word,
     top: params.Top = TOP,
     frequency: params.WithFrequency = False,
+    exact: params.Exact = False,
 ) -> Json:
     """The words nearest to B - A + C."""
-    found = neighbours_json(model.vectors.analogy(a, b, c, top))
-    return query_json(model.vectors, a, b, c) | (
+    found = neighbours_json(model.vectors.analogy(a, b, c, top, exact=exact))
+    return query_json(model.vectors, a, b, c, exact=exact) | (
         _with_frequencies(model, found) if frequency else found
     )
 
@@ -79,9 +81,13 @@ def _with_frequencies(model: ServedModel, found: Json) -> Json:
 
 
 @_get("/similarity", schemas.Similarity)
-def similarity(model: params.Model, a: params.Word, b: params.Word) -> Json:
+def similarity(
+    model: params.Model, a: params.Word, b: params.Word, exact: params.Exact = False
+) -> Json:
     """The cosine of two words."""
-    return {"score": model.vectors.similarity(a, b)} | query_json(model.vectors, a, b)
+    return {"score": model.vectors.similarity(a, b, exact=exact)} | query_json(
+        model.vectors, a, b, exact=exact
+    )
 
 
 async def _word_map(
@@ -90,19 +96,26 @@ async def _word_map(
     word: params.Word,
     top: params.MapTop = MAP_TOP,
     clusters: params.Clusters = None,
+    exact: params.Exact = False,
 ) -> Map:
     """An invalid query is rejected before it is queued."""
-    count = await run_in_threadpool(check_map_query, model.vectors, word, top, clusters)
-    return await queue(request, "maps").run(model.vectors.map, word, top, count)
+    count = await run_in_threadpool(check_map_query, model.vectors, word, top, clusters, exact)
+    return await queue(request, "maps").run(_draw, model.vectors, word, top, count, exact)
+
+
+def _draw(vectors: Vectors, word: str, top: int, clusters: int, exact: bool) -> Map:
+    return vectors.map(word, top, clusters, exact=exact)
 
 
 WordMap = Annotated[Map, Depends(_word_map)]
 
 
 @_get("/map", schemas.Map)
-def map(model: params.Model, word: params.Word, word_map: WordMap) -> Json:
+def map(
+    model: params.Model, word: params.Word, word_map: WordMap, exact: params.Exact = False
+) -> Json:
     """A word's neighbours, placed by t-SNE and clustered by k-means."""
-    return query_json(model.vectors, word) | map_json(word_map)
+    return query_json(model.vectors, word, exact=exact) | map_json(word_map)
 
 
 @router.get("/map.svg", response_class=Response, responses={200: {"content": {_SVG: {}}}})
@@ -118,9 +131,9 @@ async def map_png(request: Request, word_map: WordMap) -> Response:
 
 
 @_get("/word", schemas.Word)
-def word(model: params.Model, word: params.Word) -> Json:
+def word(model: params.Model, word: params.Word, exact: params.Exact = False) -> Json:
     """A word's form and frequency, or the nearest spellings if it is unknown."""
-    return {"word": word} | model.describe(word)
+    return {"word": word} | model.describe(word, exact)
 
 
 @_get("/complete", schemas.Completions)
@@ -133,7 +146,11 @@ def complete(
 
 @_get("/examples", schemas.Examples)
 async def examples(
-    request: Request, model: params.Model, word: params.Word, top: params.Examples = EXAMPLES
+    request: Request,
+    model: params.Model,
+    word: params.Word,
+    top: params.Examples = EXAMPLES,
+    exact: params.Exact = False,
 ) -> Json:
     """Sentences of the model's corpus that contain a word."""
-    return await queue(request, "searches").run(model.examples, word, top)
+    return await queue(request, "searches").run(model.examples, word, top, exact)

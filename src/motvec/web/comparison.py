@@ -3,18 +3,24 @@
 from typing import Any
 
 from motvec.vectors.queries import Neighbour, Vectors
+from motvec.vectors.results import query_json
 from motvec.web.models import ServedModel
 
 
-def compare(first: ServedModel, second: ServedModel, word: str, top: int) -> dict[str, Any]:
-    ours, theirs = (model.vectors.similar(word, top) for model in (first, second))
+def compare(
+    first: ServedModel, second: ServedModel, word: str, top: int, exact: bool
+) -> dict[str, Any]:
+    ours, theirs = (model.vectors.similar(word, top, exact=exact) for model in (first, second))
+    [first_form], [second_form] = (
+        query_json(model.vectors, word, exact=exact)["query"] for model in (first, second)
+    )
     links = _links(ours, theirs, second.vectors)
     reverse = {index: origin for origin, index in links.items()}
     return {
         "shared": len(links),
         "models": [
-            _side(first, word, ours, links, second.vectors),
-            _side(second, word, theirs, reverse, first.vectors),
+            _side(first, second_form, ours, links, second.vectors),
+            _side(second, first_form, theirs, reverse, first.vectors),
         ],
     }
 
@@ -26,7 +32,11 @@ def _links(ours: list[Neighbour], theirs: list[Neighbour], other: Vectors) -> di
         index: unmatched.pop(word) for index, (word, _) in enumerate(ours) if word in unmatched
     }
     for index, (word, _) in enumerate(ours):
-        if index not in links and word in other and (form := other.resolve(word)) in unmatched:
+        if (
+            index not in links
+            and word in other
+            and (form := other.resolve(word, exact=True)) in unmatched
+        ):
             links[index] = unmatched.pop(form)
     return links
 
@@ -43,7 +53,7 @@ def _side(
             "word": near,
             "score": score,
             "other_place": links[index] + 1 if index in links else None,
-            "other_score": other.similarity(word, near) if near in other else None,
+            "other_score": other.similarity(word, near, exact=True) if near in other else None,
         }
         for index, (near, score) in enumerate(neighbours)
     ]

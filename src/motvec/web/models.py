@@ -18,6 +18,7 @@ from motvec.vectors.completion import Completion
 from motvec.vectors.contents import in_memory
 from motvec.vectors.loading import Model, Models, as_vectors, locate, named_models
 from motvec.vectors.queries import Vectors, contents_of, from_contents
+from motvec.vectors.results import query_json
 from motvec.web.examples import find_examples
 
 MAX_COPIED_BYTES = 1 << 28  # copying more into memory would slow the start
@@ -57,22 +58,22 @@ class ServedModel:
         ascending = np.sort(np.asarray(self.vectors.counts))  # adapted models are not in order
         return ascending, int(ascending.sum())
 
-    def describe(self, word: str) -> dict[str, Any]:
+    def describe(self, word: str, exact: bool) -> dict[str, Any]:
         """The word's form and frequency, or else the nearest spellings and a phrase's words."""
         try:
-            found = {"form": self.vectors.resolve(word), "has_vector": True, "suggestions": []}
-            return found | self.frequency(word)
+            form = self.vectors.resolve(word, exact=exact)
+            return {"form": form, "has_vector": True, "suggestions": []} | self.frequency(form)
         except UnknownWordError as unknown:
             parts = [self.vectors.resolve(part) for part in word.split() if part in self.vectors]
             suggestions = list(dict.fromkeys([*unknown.suggestions, *parts]))
-            absent = {"has_vector": self._has_vector(word), "suggestions": suggestions}
+            absent = {"has_vector": self._has_vector(word, exact), "suggestions": suggestions}
             return absent | dict.fromkeys(("form", "rank", "count", "per_million"))
 
-    def examples(self, word: str, top: int) -> dict[str, Any]:
+    def examples(self, word: str, top: int, exact: bool) -> dict[str, Any]:
         if self.corpus is None:
             raise MotvecError(f"{self.name!r} has no corpus at hand. Name one with --corpus.")
         text = self.vectors.info()["text"]
-        form = self.vectors.resolve(word) if word in self.vectors else word
+        [form] = query_json(self.vectors, word, exact=exact)["query"]
         return find_examples(self.corpus, form, top, bool(text and not text["lowercase"]))
 
     def scores(self) -> dict[str, Any]:
@@ -85,10 +86,10 @@ class ServedModel:
         named = [scores | {"name": self.name} for scores in self.build_scores["models"]]
         return self.build_scores | {"models": named}
 
-    def _has_vector(self, word: str) -> bool:
+    def _has_vector(self, word: str, exact: bool) -> bool:
         """N-grams may give one to a word outside the vocabulary."""
         try:
-            self.vectors[word]
+            self.vectors.similarity(word, word, exact=exact)
         except UnknownWordError:
             return False
         return True

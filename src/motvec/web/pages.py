@@ -43,9 +43,13 @@ async def icon() -> FileResponse:
 
 @router.get("/page/compare")
 def comparison(
-    model: params.Model, other: params.Other, word: params.Word, top: params.Top = TOP
+    model: params.Model,
+    other: params.Other,
+    word: params.Word,
+    top: params.Top = TOP,
+    exact: params.Exact = False,
 ) -> dict[str, Any]:
-    return compare(model, other, word, top)
+    return compare(model, other, word, top, exact)
 
 
 @router.get("/page/scores")

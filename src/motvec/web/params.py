@@ -44,6 +44,7 @@ Model = Annotated[ServedModel, Depends(_model)]
 Other = Annotated[ServedModel, Depends(_other)]
 Word = Annotated[str, Query(min_length=1, max_length=defaults.MAX_LETTERS)]
 Top = Annotated[int, _up_to(defaults.MAX_TOP, "How many words to give.")]
+Exact = Annotated[bool, Query(description="Take words as typed: mend no accent and no slip.")]
 WithFrequency = Annotated[bool, Query(description="Add each word's rank and count.")]
 MapTop = Annotated[int, _up_to(MAX_MAP_TOP, "How many neighbours to draw.")]
 Clusters = Annotated[

@@ -13,17 +13,18 @@ from motvec.crawler.folder import Crawl
 from motvec.crawler.pipeline import crawl_from
 from motvec.crawler.seeds import Seeds
 from motvec.crawler.settings import CrawlOptions, CrawlSettings
-from motvec.errors import MotvecError
+from motvec.errors import FileError, MotvecError
 from motvec.evaluation.pipeline import EvaluationOptions, EvaluationSuite
 from motvec.files import folders
 from motvec.files.atomic import write_text
 from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
 from motvec.training.adapt.pipeline import adaptation_spec
+from motvec.training.distill.pipeline import distill_from, load_teachers
 from motvec.training.pipeline import training_spec
 from motvec.training.presets import parse_options
 from motvec.training.runs import Resources, make_model, require_same_spec
-from motvec.training.settings import TrainingOptions
+from motvec.training.settings import SENTENCES, TrainingOptions
 from motvec.training.sources import text_of
 from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
@@ -55,6 +56,7 @@ def build(
     *,
     seeds: AnyPath | None = None,
     base: Model | None = None,
+    teacher: Paths | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     threads: int | None = None,
@@ -66,7 +68,7 @@ def build(
     """Run `build_corpus`, `train` and `evaluate`. Run again, it skips the stages that are done.
 
     Sources that are URLs, and those of a `seeds` file, are crawled first.
-    With a `base` model, `adapt` takes the place of `train`.
+    With a `base` model, `adapt` takes the place of `train`. With a `teacher`, `distill` follows.
     """
     # Whatever can be refused is refused now, and not after an hour's work.
     require_known(options, BuildOptions)
@@ -82,16 +84,23 @@ def build(
     folder = user_path(output)
     model = folder / "model"
     spec = training_spec(training) if base is None else adaptation_spec(base, training, model)
+    teachers = load_teachers(teacher) if teacher else []
+    trained = folder / "trained" if teachers else model
 
     with folders.claim(folder, "build", overwrite=overwrite):
         if not overwrite:
             names = [name for source in files for name in source.origins]
-            require_same_spec(model, spec, [*names, sites.description] if sites else names)
+            require_same_spec(trained, spec, [*names, sites.description] if sites else names)
+            if teachers and not trained.exists() and folders.kind_of(model):
+                raise FileError(model, "it had no teacher. Pass --overwrite to replace it.")
         crawl = crawl_from(sites, folder / "crawl", crawling, overwrite) if sites else None
         inputs = [*files, resolve_source(crawl.path)] if crawl else files
         corpus = corpus_from(inputs, folder / "corpus", cleaning, executor, overwrite)
         text = text_of([resolve_source(corpus)])
-        vectors = make_model(spec, text, model, resources, overwrite)
+        vectors = make_model(spec, text, trained, resources, overwrite)
+        if teachers:
+            text = text_of([resolve_source(corpus)])
+            vectors = distill_from(vectors, text, teachers, model, SENTENCES, overwrite)
         scores = suite.score([(as_text(model), vectors)])
         crawled = crawl.summary if crawl else None
         write_text(folder / REPORT, render(crawled, corpus.summary, vectors, scores["models"][0]))

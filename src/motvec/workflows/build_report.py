@@ -39,7 +39,9 @@ def render(crawl: Result | None, corpus: Result, vectors: Vectors, scores: Resul
         losses=training.losses,
         scores=scores,
         on_probes=scores["analogy"]["name"] == PROBES,
-        neighbours={word: vectors.similar(word, _NEIGHBOURS) for word in sample_words(vectors)},
+        neighbours={
+            word: vectors.similar(word, _NEIGHBOURS, exact=True) for word in sample_words(vectors)
+        },
     )
 
 
@@ -47,7 +49,9 @@ def sample_words(vectors: Vectors) -> list[str]:
     """The user's terms or everyday words, then some of the text's own, from frequent to rare."""
     training = TrainingRecord.from_json(vectors.info()["training"])
     asked = [*training.terms[: len(_FAMILIAR)], *_FAMILIAR][: len(_FAMILIAR)]
-    familiar = list(dict.fromkeys(vectors.resolve(word) for word in asked if word in vectors))
+    familiar = list(
+        dict.fromkeys(vectors.resolve(word, exact=True) for word in asked if word in vectors)
+    )
     words = vectors.words[:5000]
     if adaptation := training.adaptation:  # most words are then the base model's
         new = vectors.words[len(vectors) - adaptation.new_words :]

@@ -93,7 +93,7 @@ def _get_model(item: Item, mirror: AnyPath | None, overwrite: bool, *, is_listed
         else:
             about = item.about | {"source": remote.name}
             with folders.claim(target, "model", overwrite=overwrite):
-                folder.write(replace(contents, about=about), target)
+                folder.write(replace(contents.with_pooling(), about=about), target)
     if not remote.sha256:
         log.info("No digest was given to check it against. Its SHA-256 is %s.", file.sha256)
     return target

@@ -138,3 +138,13 @@ def test_the_credit_and_licence_pass_on_and_the_description_does_not(tmp_path):
     vectors = motvec.train(topics.sentences(600), **SMALL)
     motvec.pack(vectors, tmp_path / "base.motvec", description="Modèle général", **about)
     assert motvec.adapt(tmp_path / "base.motvec", cookery(), **FLAGS).info()["about"] == about
+
+
+def test_a_domains_commonest_words_keep_their_length_and_weigh_less():
+    words = ["le", "contrat", "congé", *(f"mot{n}" for n in range(50))]
+    base = motvec.Vectors(words, np.eye(53, 64) * 2, counts=[10**6] + [10] * 52)
+    text = [f"le contrat mot{n % 50} contrat" for n in range(500)]
+    adapted = motvec.adapt(base, text, threads=1)
+    assert np.linalg.norm(adapted.matrix, axis=1) == pytest.approx(2)
+    both, common, rare = adapted.embed(["contrat congé", "contrat", "congé"])
+    assert both @ rare > 0.9 > 0.5 > both @ common

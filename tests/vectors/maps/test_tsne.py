@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 from sklearn.manifold import TSNE, trustworthiness
 
 import clustered
-from motvec.vectors.contents import unit
+from motvec.vectors.arrays import unit
 from motvec.vectors.maps import kmeans, tsne
 
 

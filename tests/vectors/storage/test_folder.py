@@ -39,6 +39,8 @@ def test_a_model_comes_back_whole(model):
         "dtype": "float32",
         "has_counts": True,
         "ngrams": None,
+        "sentences": None,
+        "distillation": None,
         "text": None,
         "training": None,
         "shrunk_from": None,

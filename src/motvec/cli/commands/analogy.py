@@ -14,6 +14,7 @@ def analogy(
     b: Annotated[str, Argument(metavar="B")],
     c: Annotated[str, Argument(metavar="C")],
     top: flags.Top = TOP,
+    exact: flags.Exact = False,
     json: flags.Json = False,
 ) -> None:
     """Complete an analogy: A is to B as C is to what?
@@ -21,5 +22,5 @@ def analogy(
     Lists the words nearest to B - A + C. For example, `homme roi femme` should give reine.
     """
     vectors = motvec.load(model)
-    neighbours = vectors.analogy(a, b, c, top)
-    show_neighbours(query_used(vectors, a, b, c), neighbours, json)
+    neighbours = vectors.analogy(a, b, c, top, exact=exact)
+    show_neighbours(query_used(vectors, a, b, c, exact=exact), neighbours, json)

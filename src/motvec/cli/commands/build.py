@@ -21,6 +21,10 @@ def build(
     base: Annotated[
         str | None, Option("--from", metavar="MODEL", help="Adapt this model to the text.")
     ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        Option(metavar="NAME|FOLDER", help="Then distill from this sentence-transformers model."),
+    ] = None,
     *,
     crawling: CrawlFlags,
     cleaning: CorpusFlags,
@@ -38,6 +42,7 @@ def build(
         sources or (),
         output,
         base=base,
+        teacher=teacher,
         overwrite=overwrite,
         **crawling,
         **cleaning,

@@ -21,16 +21,16 @@ def convert(
             help="A file, compressed if it ends in .gz, .bz2, .xz or .zst; or a folder.",
         ),
     ],
-    format: Annotated[Format, Option(help="`motvec` and `projector` make a folder.")],
+    format: Annotated[Format, Option(help="`motvec`, `model2vec` and `projector` make a folder.")],
     overwrite: flags.Overwrite = False,
     json: flags.Json = False,
 ) -> None:
     """Write a model in another format.
 
-    Convert a large vector file to `motvec` once, and it opens at once from then on.
+    Convert a large vector file to `motvec` once, and it opens at once from then on, with
+    better sentence vectors.
     """
-    vectors = motvec.load(model)
-    vectors.save(output, format=format, overwrite=overwrite)
+    vectors = motvec.convert(model, output, format=format, overwrite=overwrite)
     if json:
         show_json(
             {"path": str(output), "format": format, "words": len(vectors), "dim": vectors.dim}

@@ -17,6 +17,6 @@ def evaluate(
     evaluation: EvaluationFlags,
     json: flags.Json = False,
 ) -> None:
-    """Score models on analogies, word pairs and your own task."""
+    """Score models on analogies, similarity, retrieval and your own task."""
     scores = motvec.evaluate(models, **evaluation)
     (show_json if json else show_scores)(scores)

@@ -26,6 +26,7 @@ def map(
         int | None,
         Option(metavar="K", help=f"Up to {MAX_MAP_CLUSTERS}.", show_default=str(MAP_CLUSTERS)),
     ] = None,
+    exact: flags.Exact = False,
     json: flags.Json = False,
 ) -> None:
     """Draw a word's neighbours, placed by t-SNE and clustered by k-means.
@@ -33,8 +34,8 @@ def map(
     Lists each cluster's size and central words.
     """
     vectors = motvec.load(model)
-    drawn = vectors.map(word, top, clusters)
-    query = query_used(vectors, word)
+    drawn = vectors.map(word, top, clusters, exact=exact)
+    query = query_used(vectors, word, exact=exact)
     if output:
         drawn.save(output)
     if json:

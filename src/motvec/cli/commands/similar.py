@@ -12,9 +12,10 @@ def similar(
     model: flags.Model,
     word: Annotated[str, Argument(metavar="WORD")],
     top: flags.Top = TOP,
+    exact: flags.Exact = False,
     json: flags.Json = False,
 ) -> None:
     """List the words nearest to a word."""
     vectors = motvec.load(model)
-    neighbours = vectors.similar(word, top)
-    show_neighbours(query_used(vectors, word), neighbours, json)
+    neighbours = vectors.similar(word, top, exact=exact)
+    show_neighbours(query_used(vectors, word, exact=exact), neighbours, json)

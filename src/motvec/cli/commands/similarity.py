@@ -12,12 +12,13 @@ def similarity(
     model: flags.Model,
     a: Annotated[str, Argument(metavar="A")],
     b: Annotated[str, Argument(metavar="B")],
+    exact: flags.Exact = False,
     json: flags.Json = False,
 ) -> None:
     """Give the cosine of two words, from -1 to 1."""
     vectors = motvec.load(model)
-    score = vectors.similarity(a, b)
-    query = query_used(vectors, a, b)
+    score = vectors.similarity(a, b, exact=exact)
+    query = query_used(vectors, a, b, exact=exact)
     if json:
         show_json(query | {"score": score})
     else:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 # Paths are taken as text and checked by the library, whose messages say what to do.
 Model = Annotated[
     str,
-    Argument(metavar="MODEL", help="A model folder or pack, a vector file, or a download's name."),
+    Argument(metavar="MODEL", help="`fr`, a model folder or pack, a vector file, or a download."),
 ]
 OutputFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -17,6 +17,9 @@ Overwrite = Annotated[
 ]
 AmongOthers = Annotated[
     bool, Option("--overwrite", help="Write in a folder that holds other files.")
+]
+Exact = Annotated[
+    bool, Option("--exact", help="Take words as typed: restore no accent, and mend no slip.")
 ]
 Top = Annotated[int, Option(metavar="N", help="How many words to give.")]
 Threads = Annotated[

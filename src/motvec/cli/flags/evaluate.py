@@ -24,6 +24,13 @@ class EvaluationFlags(TypedDict, total=False):
     pairs: Annotated[
         list[Path], Option(metavar="FILE", help="Word pairs with scores. May be repeated.")
     ]
+    sts: Annotated[
+        list[Path], Option(metavar="FILE", help="Sentence pairs with scores. May be repeated.")
+    ]
+    retrieval: Annotated[
+        list[Path],
+        Option(metavar="DIR", help="Queries and documents, in BEIR's layout. May be repeated."),
+    ]
     classify: Annotated[
         Path,
         Option(

@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from motvec.vectors.sparse import Floats, SparseMatrix
+from motvec.vectors.arrays import Floats
+from motvec.vectors.sparse import SparseMatrix
 
 
 def count_words(texts: Iterable[Iterable[str]], vocabulary: dict[str, int]) -> SparseMatrix:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from motvec.vectors.sparse import Floats
+from motvec.vectors.arrays import Floats
 
 _TOLERANCE = 1e-4  # on the gradient's largest component, as in scikit-learn
 _MAX_ITERATIONS = 1000

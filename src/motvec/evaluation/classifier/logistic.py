@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.evaluation.classifier.lbfgs import minimize
-from motvec.vectors.sparse import Floats, Indices, SparseMatrix
+from motvec.vectors.arrays import Floats
+from motvec.vectors.sparse import Indices, SparseMatrix
 
 Features = Floats | SparseMatrix  # (examples, features)
 Mask = NDArray[np.bool_]

@@ -12,7 +12,7 @@ from motvec.files.paths import last_name
 from motvec.files.tables import Row
 from motvec.text.spelling import fold_accents
 
-_NUMBER = re.compile(r"[-+]?(?:\d{1,18}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
+NUMBER = re.compile(r"[-+]?(?:\d{1,18}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _WORD_NAME = re.compile(r"(?:word|mot|terme?|w)[ _]?[12ab]")
 _SCORE_NAME = re.compile(r"score|note|sim|similarit[ey]|simlex999|rating|mean|moyenne|human.*")
 _HEAD_ROWS = 200  # among which the first pair must be
@@ -39,7 +39,7 @@ def read_pairs(path: Path) -> Pairs:
         if fields[0].startswith("#"):
             continue
         a, b, score = (fields[column] if column < len(fields) else "" for column in columns)
-        if len(fields) > width or not (a and b and _NUMBER.fullmatch(score)):
+        if len(fields) > width or not (a and b and NUMBER.fullmatch(score)):
             raise _not_a_pair(path, line, fields)
         rated.append((a, b, float(score.replace(",", "."))))
     if not rated:
@@ -61,7 +61,7 @@ def _plain_columns(path: Path, rows: list[Row]) -> Columns:
     """A heading cannot be told from a pair without its score, so each is reported."""
     uncommented = [(place, row) for place, row in enumerate(rows) if row.fields[0][:1] != "#"]
     for count, (place, (line, fields, *_)) in enumerate(uncommented):
-        if len(fields) >= 3 and _NUMBER.fullmatch(fields[-1]):
+        if len(fields) >= 3 and NUMBER.fullmatch(fields[-1]):
             has_id = len(fields) == 4 and (not fields[0] or any(map(str.isdigit, fields[0])))
             if len(fields) - has_id != 3:
                 raise _not_a_pair(path, line, fields)

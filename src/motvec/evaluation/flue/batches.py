@@ -10,7 +10,7 @@ from torch import Tensor
 from motvec.evaluation.flue.embeddings import UNKNOWN
 from motvec.evaluation.flue.encoding import Ids, Sample
 from motvec.evaluation.flue.settings import Settings
-from motvec.vectors.contents import slices
+from motvec.vectors.arrays import slices
 
 _BUCKET = 32  # batches whose samples are sorted together: little padding, and still well shuffled
 _LENGTH_STEP = 4  # pairs whose first texts are this close in length are sorted by their second

@@ -10,7 +10,7 @@ from motvec.errors import UnknownWordError
 from motvec.evaluation.flue.settings import RANDOM
 from motvec.text.spelling import fold_case
 from motvec.text.tokenizer import tokenize
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 from motvec.vectors.loading import Model
 from motvec.vectors.queries import Vectors
 

@@ -13,7 +13,7 @@ from xxhash import xxh3_64
 from motvec.evaluation.flue.data.examples import Dataset, Example, targets_of
 from motvec.evaluation.flue.embeddings import UNKNOWN, Embeddings, build_embeddings
 from motvec.evaluation.flue.settings import Settings
-from motvec.vectors.contents import Floats, unit
+from motvec.vectors.arrays import Floats, unit
 from motvec.vectors.queries import Vectors
 from motvec.version import __version__
 

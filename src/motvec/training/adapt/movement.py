@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.text.function_words import FUNCTION_WORDS
-from motvec.vectors.contents import unit
+from motvec.vectors.arrays import unit
 from motvec.vectors.queries import Vectors
 from motvec.vectors.record import MovedWord
 
@@ -26,8 +26,8 @@ def most_moved(
             word=(word := before.words[content[index]]),
             count=found[content[index]],
             similarity=round(float(cosines[index]), 4),
-            before=[neighbour.word for neighbour in before.similar(word, _NEIGHBOURS)],
-            after=[neighbour.word for neighbour in after.similar(word, _NEIGHBOURS)],
+            before=[neighbour.word for neighbour in before.similar(word, _NEIGHBOURS, exact=True)],
+            after=[neighbour.word for neighbour in after.similar(word, _NEIGHBOURS, exact=True)],
         )
         for index in np.argsort(cosines, kind="stable")[:_LISTED].tolist()
     ]

@@ -12,11 +12,9 @@ from pathlib import Path
 from typing import Unpack
 
 import numpy as np
-from xxhash import xxh3_128
 
-from motvec.errors import FileError, MotvecError
-from motvec.files.folders import within_build
-from motvec.files.paths import AnyPath, last_name, user_path
+from motvec.errors import MotvecError
+from motvec.files.paths import AnyPath, user_path
 from motvec.text.phrases import phrases_in
 from motvec.training.adapt.merging import Rows, merge_into_base
 from motvec.training.adapt.movement import most_moved
@@ -25,13 +23,12 @@ from motvec.training.ids import FIRST_WORD
 from motvec.training.ids.encoding import EncodedText
 from motvec.training.memory import needed_bytes, require_bytes
 from motvec.training.presets import Overrides, parse_options, scaled_epochs
-from motvec.training.runs import ModelSpec, Resources, Run, make_model
+from motvec.training.runs import ModelSpec, Resources, Run, make_model, open_base
 from motvec.training.settings import TrainingOptions, TrainingSettings
 from motvec.training.sources import TextSources, open_training_text
 from motvec.training.vocabulary import Vocabulary, choose_vocabulary
 from motvec.training.word2vec.model import Word2Vec
 from motvec.vectors.contents import Contents
-from motvec.vectors.loading import load
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.queries import Vectors, contents_of, from_contents
 from motvec.vectors.record import Adaptation
@@ -71,8 +68,9 @@ def adaptation_spec(model: Vectors | AnyPath, given: Overrides, output: Path | N
     for name in _FIXED_BY_BASE:
         if name in given:
             raise MotvecError(f"--{name} does not apply in adapting: the model has settled it.")
-    base, model_name = (model, "vectors") if isinstance(model, Vectors) else _open(model, output)
+    base, model_name = open_base(model, output)
     old = contents_of(base)
+    old.require_words("Adapting")
     tokenizing = _tokenizer_options(old)
     for name in tokenizing.keys() & given.keys():
         if old.tokenizer and given[name] != tokenizing[name]:
@@ -80,16 +78,8 @@ def adaptation_spec(model: Vectors | AnyPath, given: Overrides, output: Path | N
             raise MotvecError(f"--{flag} does not apply: the text is cut as the model's was.")
     settings = partial(_settings, _inherited_options(old) | tokenizing | given)
     settings(1)  # which refuses a model of too many dimensions
-    fingerprint = _fingerprint(old)
+    fingerprint = old.fingerprint()
     return ModelSpec(settings, partial(_adapt, base, model_name, fingerprint), fingerprint)
-
-
-def _open(model: AnyPath, output: Path | None) -> tuple[Vectors, str]:
-    path = user_path(model)
-    base = load(path)
-    if output and output.resolve() == within_build(path, "model").resolve():
-        raise FileError(output, "this is the model to adapt, which stays as it is. Choose another.")
-    return base, last_name(path)
 
 
 def _inherited_options(base: Contents) -> Overrides:
@@ -102,8 +92,7 @@ def _inherited_options(base: Contents) -> Overrides:
 def _tokenizer_options(base: Contents) -> Overrides:
     """For another tool's vectors, `keep_case` is inferred from the most frequent words."""
     if base.tokenizer is None:
-        frequent = base.words[:5000]
-        return {"keep_case": sum(map(str.istitle, frequent)) > len(frequent) / 50}
+        return {"keep_case": base.seems_cased}
     is_french = base.tokenizer.rules == "french"
     return {"tokenized": not is_french, "keep_case": is_french and not base.tokenizer.lowercase}
 
@@ -111,12 +100,6 @@ def _tokenizer_options(base: Contents) -> Overrides:
 def _settings(given: Overrides, words: int) -> TrainingSettings:
     scaled: Overrides = {"epochs": max(2, scaled_epochs(words, 3, 20))}
     return TrainingSettings(**scaled | given)
-
-
-def _fingerprint(base: Contents) -> str:
-    digest = xxh3_128("\n".join(base.words).encode())
-    digest.update(np.ascontiguousarray(base.norms).data)
-    return digest.hexdigest()
 
 
 def _adapt(base: Vectors, base_name: str, fingerprint: str, run: Run) -> Contents:

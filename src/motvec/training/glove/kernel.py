@@ -9,7 +9,7 @@ from motvec.training.glove.cooccurrence import Pairs
 from motvec.training.jit.compiling import compiled, inlined
 from motvec.training.jit.rng import below, next_bits
 from motvec.training.jit.simd import Array, Matrix, Row, Value, traced
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 
 EXAMPLE = np.dtype([("word", "i4"), ("context", "i4"), ("target", "f4"), ("weight", "f4")])
 BIAS, GRADSQ = 0, 1  # a row's scalars: its bias, and AdaGrad's sum of squared gradients

@@ -22,7 +22,7 @@ from motvec.training.jit.allocation import allocate, row_bytes
 from motvec.training.jit.simd import LANES, as_rows
 from motvec.training.settings import TrainingSettings
 from motvec.training.vocabulary import Vocabulary
-from motvec.vectors.contents import Floats, slices
+from motvec.vectors.arrays import Floats, slices
 
 # Most pairs weigh far less than this. Sampling them by weight saves three quarters of the steps.
 MIN_WEIGHT = 0.3

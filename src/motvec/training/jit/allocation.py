@@ -7,7 +7,7 @@ import numpy as np
 
 from motvec.errors import MotvecError
 from motvec.training.jit.simd import LANES
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 
 
 def row_bytes(dim: int) -> int:

@@ -17,7 +17,7 @@ from motvec.training.ids import Ids
 from motvec.training.jit.compiling import compiled, inlined
 from motvec.training.jit.simd import Matrix, Value, as_rows, traced
 from motvec.training.word2vec.subwords import Subwords, add_to_subwords, average, axpby
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 
 TICK = 32  # words between two checks for a sync
 _LEVELS = 16

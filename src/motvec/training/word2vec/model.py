@@ -26,7 +26,7 @@ from motvec.training.word2vec.negative_sampling import KernelArgs, ThreadScratch
 from motvec.training.word2vec.positional import MAX_WEIGHT, train_positional
 from motvec.training.word2vec.skipgram import train_skipgram
 from motvec.training.word2vec.subwords import NO_SUBWORDS, Subwords, average_all, build_subwords
-from motvec.vectors.contents import Floats, slices
+from motvec.vectors.arrays import Floats, slices
 from motvec.vectors.ngrams import BUCKETS, Ngrams
 from motvec.workers.pool import thread_pool
 

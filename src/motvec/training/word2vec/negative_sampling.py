@@ -9,7 +9,7 @@ from motvec.training.jit.compiling import inlined
 from motvec.training.jit.simd import Matrix, Value, traced
 from motvec.training.word2vec.examples import AHEAD, STRIDE, Examples
 from motvec.training.word2vec.local_copies import ThreadMatrix, advance_ring, sync_due
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 
 # A score beyond this has no gradient (word2vec.c's MAX_EXP), so a long run of one word cannot blow
 # up its vector. With gensim's 6, a score that noise has pushed too far is never brought back.

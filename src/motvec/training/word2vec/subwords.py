@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from motvec.training.ids import Ids
 from motvec.training.jit.compiling import compiled, inlined
 from motvec.training.jit.simd import Matrix, Value, traced
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 from motvec.vectors.ngrams import BUCKETS, buckets_of
 
 

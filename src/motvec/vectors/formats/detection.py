@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mode
 
 from motvec.errors import FileError
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 
 MAX_DIM = 16_384
 MAX_WORD_BYTES = 10_000

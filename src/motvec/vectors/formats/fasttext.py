@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.errors import FileError
-from motvec.vectors.contents import Contents, Floats, slices, slices_with_progress
+from motvec.vectors.arrays import Floats, slices, slices_with_progress
+from motvec.vectors.contents import Contents
 from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, TRUNCATED
 from motvec.vectors.formats.vocabulary import VocabularyBuilder
 from motvec.vectors.ngrams import END_OF_LINE, MAX_BUCKETS, MAX_LENGTH, Ngrams

@@ -9,7 +9,8 @@ import numpy as np
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.files.compression import COMPRESSED_SUFFIXES
-from motvec.vectors.contents import Contents, Floats, slices_with_progress
+from motvec.vectors.arrays import Floats, slices_with_progress
+from motvec.vectors.contents import Contents
 from motvec.vectors.formats import fasttext
 from motvec.vectors.ngrams import Ngrams
 

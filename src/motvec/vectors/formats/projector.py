@@ -4,7 +4,8 @@ from pathlib import Path
 
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write, write_text
-from motvec.vectors.contents import Contents, slices_with_progress
+from motvec.vectors.arrays import slices_with_progress
+from motvec.vectors.contents import Contents
 from motvec.vectors.formats.word2vec_text import format_rows
 
 _TENSORS, _LABELS, _CONFIG = _FILES = "vectors.tsv", "metadata.tsv", "projector_config.pbtxt"

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from motvec.errors import FileError
-from motvec.vectors.contents import Contents, Floats, row_norms
+from motvec.vectors.arrays import Floats, row_norms
+from motvec.vectors.contents import Contents
 
 log = logging.getLogger(__name__)
 

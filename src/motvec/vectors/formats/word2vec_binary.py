@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from motvec.errors import FileError
-from motvec.vectors.contents import Floats
+from motvec.vectors.arrays import Floats
 from motvec.vectors.formats.detection import MAX_WORD_BYTES, TRUNCATED, Batch, Header
 
 

@@ -10,11 +10,13 @@ from typing import get_args
 from motvec.errors import FileError, MotvecError, require_one_of
 from motvec.files.compression import create
 from motvec.files.folders import kind_of
-from motvec.vectors.contents import Contents, slices_with_progress
+from motvec.vectors.arrays import slices_with_progress
+from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Format
 from motvec.vectors.formats import word2vec_binary, word2vec_text
 from motvec.vectors.formats.detection import MAX_DIM, MAX_WORD_BYTES, Header, detect
 from motvec.vectors.formats.fasttext_writing import write_fasttext
+from motvec.vectors.formats.model2vec_writing import write_model2vec
 from motvec.vectors.formats.projector import write_projector
 from motvec.vectors.storage.packs import is_pack
 from motvec.vectors.storage.parts import TOP_LEVEL_FILES
@@ -28,6 +30,9 @@ def write(contents: Contents, path: Path, format: Format, *, overwrite: bool) ->
     require_one_of("format", format, get_args(Format))
     if not overwrite and _belongs_to_a_model(path):
         raise FileError(path, "a motvec model would be lost. Pass --overwrite to replace it.")
+    if format == "model2vec":
+        write_model2vec(contents, path, overwrite)
+        return
     keys = _keys(contents.words)
     if contents.matrix.shape[1] > MAX_DIM or max(map(len, keys)) >= MAX_WORD_BYTES:
         raise MotvecError(

@@ -5,7 +5,7 @@ from typing import Any
 from motvec.errors import format_counts
 from motvec.vectors.record import Adaptation, TrainingRecord
 
-_ABOUT = ("description", "source", "credit", "licence")
+_ABOUT = ("description", "source", "credit", "licence", "scores")
 
 
 def facts(info: dict[str, Any]) -> dict[str, str]:
@@ -17,6 +17,7 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
     if ngrams := info["ngrams"]:
         lengths = " to ".join(map(str, sorted({ngrams["shortest"], ngrams["longest"]})))
         rows["N-grams"] = f"{lengths} characters, {ngrams['rows']:,} vectors ({ngrams['dtype']})"
+    rows["Sentence vectors"] = "whitened" if info["sentences"] else "weighted sums of the words"
     if not (text := info["text"]):
         rows["Tokens"] = "unknown: made by another tool"
     elif text["rules"] == "whitespace":
@@ -26,6 +27,9 @@ def facts(info: dict[str, Any]) -> dict[str, str]:
         rows["Tokens"] = f"French rules, version {text['version']}, {case}"
     if info["training"]:
         rows |= _training_facts(TrainingRecord.from_json(info["training"]))
+    if taught := info["distillation"]:
+        rows["Teacher"] = ", ".join(taught["teachers"])
+        rows["Taught on"] = f"{taught['sentences']:,} sentences of {', '.join(taught['sources'])}"
     if info["repairs"]:
         rows["Mended on reading"] = format_counts(info["repairs"])
     return rows
@@ -63,13 +67,16 @@ def _format_settings(settings: dict[str, Any]) -> str:
     )
 
 
+def facts_block(info: dict[str, Any]) -> str:
+    """An indented block shows file names as text, whatever Markdown or HTML they hold."""
+    return "".join(f"    {k:<18} {' '.join(v.split())}\n" for k, v in facts(info).items())
+
+
 def card(info: dict[str, Any]) -> str:
-    # An indented block shows file names as text, whatever Markdown or HTML they hold.
-    table = "".join(f"    {k:<18} {' '.join(v.split())}\n" for k, v in facts(info).items())
     return f"""\
 # Word vectors
 
-{table}
+{facts_block(info)}
 ## Use
 
 ```python

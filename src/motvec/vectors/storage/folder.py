@@ -10,7 +10,8 @@ import numpy as np
 from motvec.errors import FileError
 from motvec.files import folders
 from motvec.files.atomic import atomic_write
-from motvec.vectors.contents import Contents, slices
+from motvec.vectors.arrays import slices
+from motvec.vectors.contents import Contents
 from motvec.vectors.storage.parts import (
     OUTPUTS,
     FileSpan,
@@ -68,7 +69,7 @@ def write(contents: Contents, folder: Path) -> None:
         folders.write_manifest(folder, "model", describe(contents))
     finally:
         shutil.rmtree(staged, ignore_errors=True)
-        for name in (SCRATCH, "ngrams", "training"):
+        for name in (SCRATCH, "ngrams", "sentences", "training"):
             with suppress(OSError):  # removed only if empty
                 (folder / name).rmdir()
 

@@ -16,11 +16,13 @@ from numpy.typing import NDArray
 from motvec.errors import FileError
 from motvec.files.folders import MANIFEST, Manifest
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors.contents import Contents, slices
+from motvec.vectors.arrays import slices
+from motvec.vectors.contents import Contents
 from motvec.vectors.defaults import Dtype
 from motvec.vectors.ngrams import MAX_BUCKETS, MAX_LENGTH, Ngrams
+from motvec.vectors.pooling import METHOD, Pooling
 from motvec.vectors.quantized import QuantizedMatrix
-from motvec.vectors.record import TrainingRecord
+from motvec.vectors.record import Distillation, TrainingRecord
 from motvec.vectors.storage.card import card
 
 CARD = "card.md"
@@ -33,12 +35,17 @@ _VECTORS = "vectors.npy"
 _SCALES = "scales.npy"
 _NORMS = "norms.npy"
 _COUNTS = "counts.npy"
+_DOMAIN = "domain.npy"
+_PROJECTION = "sentences/projection.npy"
+_WEIGHTS = "sentences/weights.npy"
 _NGRAM_BUCKETS = "ngrams/buckets.npy"
 _NGRAM_ROWS = "ngrams/rows.npy"
 _NGRAM_TABLE = "ngrams/table.npy"
 _NGRAM_SCALES = "ngrams/scales.npy"
 
-TOP_LEVEL_FILES = (MANIFEST, CARD, _WORDS, _VECTORS, _SCALES, _NORMS, _COUNTS)
+_LATER_KEYS: Manifest = {"shrunk_from": None, "about": {}, "sentences": None, "distillation": None}
+
+TOP_LEVEL_FILES = (MANIFEST, CARD, _WORDS, _VECTORS, _SCALES, _NORMS, _COUNTS, _DOMAIN)
 
 
 class FileSpan(NamedTuple):
@@ -66,12 +73,18 @@ def describe(contents: Contents) -> dict[str, Any]:
         "dtype": contents.matrix.dtype.name,
         "has_counts": contents.counts is not None,
         "ngrams": _describe_ngrams(contents.ngrams) if contents.ngrams else None,
+        "sentences": _describe_pooling(contents.pooling) if contents.pooling else None,
         "text": asdict(contents.tokenizer) if contents.tokenizer else None,
         "training": contents.training.to_json() if contents.training else None,
+        "distillation": asdict(contents.distillation) if contents.distillation else None,
         "shrunk_from": deepcopy(contents.shrunk_from),
         "about": dict(contents.about),
         "repairs": dict(contents.repairs),
     }
+
+
+def _describe_pooling(pooling: Pooling) -> dict[str, Any]:
+    return {"method": METHOD, "stem_weight": pooling.stem_weight}
 
 
 def _describe_ngrams(ngrams: Ngrams) -> dict[str, Any]:
@@ -86,7 +99,8 @@ def _describe_ngrams(ngrams: Ngrams) -> dict[str, Any]:
 
 def parts_of(contents: Contents) -> dict[str, Part | None]:
     """Every possible file except the manifest, with None for those that this model lacks."""
-    ngrams = contents.ngrams
+    contents.require_words("A model folder or a pack")
+    ngrams, pooling = contents.ngrams, contents.pooling
     vectors, scales = _values_and_scales(contents.matrix)
     table, table_scales = _values_and_scales(ngrams.table) if ngrams else (None, None)
     buckets, rows = _compact(ngrams.rows) if ngrams else (None, None)
@@ -97,6 +111,9 @@ def parts_of(contents: Contents) -> dict[str, Part | None]:
         _SCALES: scales,
         _NORMS: contents.norms,
         _COUNTS: contents.counts,
+        _DOMAIN: contents.domain,
+        _PROJECTION: pooling.projection if pooling else None,
+        _WEIGHTS: pooling.weights if pooling else None,
         _NGRAM_BUCKETS: buckets,
         _NGRAM_ROWS: rows,
         _NGRAM_TABLE: table,
@@ -142,7 +159,7 @@ def require_closed(file: Path) -> None:
 def read_parts(path: Path, manifest: Manifest, locate: Locate) -> Contents:
     """Open a model; its arrays are memory-mapped."""
     try:
-        return _Reader(path, locate).contents({"shrunk_from": None, "about": {}} | manifest)
+        return _Reader(path, locate).contents(_LATER_KEYS | manifest)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise FileError(path, f"this model is damaged: {error}. Copy it again.") from error
 
@@ -169,7 +186,12 @@ class _Reader(NamedTuple):
             counts=self.array(_COUNTS, "<i8", (size,)) if manifest["has_counts"] else None,
             tokenizer=self.tokenizer(manifest["text"]) if manifest["text"] else None,
             training=TrainingRecord.from_json(training) if training else None,
+            distillation=Distillation.from_json(taught)
+            if (taught := manifest["distillation"])
+            else None,
             ngrams=self.ngrams(manifest["ngrams"], dim) if manifest["ngrams"] else None,
+            pooling=self.pooling(manifest["sentences"], size, dim),
+            domain=self.array(_DOMAIN, "<f4", (size,)) if self.locate(_DOMAIN) else None,
             outputs=self.array(OUTPUTS, "<f4", (size, dim)) if self.locate(OUTPUTS) else None,
             shrunk_from=manifest["shrunk_from"],
             about=dict(manifest["about"]),
@@ -196,6 +218,17 @@ class _Reader(NamedTuple):
                 self.path, f"this model needs the text setting {unknown[0]!r}. Upgrade motvec."
             )
         return Tokenizer(**settings)
+
+    def pooling(self, described: dict[str, Any] | None, size: int, dim: int) -> Pooling | None:
+        if described is None:
+            return None
+        if described["method"] != METHOD:
+            raise FileError(self.path, "this model has later sentence vectors. Upgrade motvec.")
+        return Pooling(
+            projection=self.array(_PROJECTION, "<f4", (dim, dim)),
+            weights=self.array(_WEIGHTS, "<f4", (size,)),
+            stem_weight=float(described["stem_weight"]),
+        )
 
     def ngrams(self, described: dict[str, Any], dim: int) -> Ngrams:
         limits = {"shortest": MAX_LENGTH, "longest": MAX_LENGTH, "buckets": MAX_BUCKETS}

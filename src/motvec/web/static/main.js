@@ -39,7 +39,8 @@ async function show(scroll) {
   document.body.dataset.view = route.view;
 
   results.setAttribute("aria-busy", "true");
-  const request = (path, parameters) => get(path, { model: route.model.name, ...parameters }, signal);
+  const common = { model: route.model.name, exact: route.query.exact && true };
+  const request = (path, parameters) => get(path, { ...common, ...parameters }, signal);
   const content = await view.render(values, { model: route.model, request }).catch(failure);
   if (signal.aborted) return;
   const hadFocus = results.contains(document.activeElement);

@@ -1,6 +1,6 @@
 // Empty states, errors, and notices above the results.
 
-import { hrefWith } from "../router.js";
+import { current, hrefWith } from "../router.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { models } from "../config.js";
@@ -50,7 +50,11 @@ export async function lookUp(request, fields, model) {
 
 function notice(field, entry, model) {
   if (entry.form === entry.word) return null;
-  if (entry.form !== null) return h("p.aside", {}, t.readAs(word(entry.word), word(entry.form)));
+  if (entry.form !== null) {
+    const isCorrected = !current().query.exact && entry.form !== entry.word.toLowerCase();
+    const asTyped = isCorrected && [" ", h("a", { href: hrefWith({ exact: true }) }, t.asTyped)];
+    return h("p.aside", {}, t.readAs(word(entry.word), word(entry.form)), asTyped);
+  }
   const absent = t.absent(word(entry.word), models.length > 1 && h("bdi", {}, model.name));
   const choices = entry.suggestions.map((text) => [text, hrefWith({ [field]: text })]);
   const hint = choices.length > 0 && h("div.hint", {}, t.didYouMean, chips(choices));

@@ -8,10 +8,12 @@ import { section } from "./words.js";
 
 const measured = (share) => h("span.measure", {}, bar(share), percent(share));
 
-export function scores({ name, analogy, pairs, classify }) {
+export function scores({ name, analogy, pairs, sts = [], retrieval = [], classify }) {
   return [
     analogies(name, analogy),
     pairs.length > 0 && section(t.pairs, null, wordPairs(pairs)),
+    sts.length > 0 && section(t.sts, null, measures(sts, "Spearman", "spearman")),
+    retrieval.length > 0 && section(t.retrieval, null, measures(retrieval, "nDCG@10", "ndcg_at_10")),
     classify.length > 0 && section(t.classification, null, tasks(classify)),
   ].filter(Boolean);
 }
@@ -39,6 +41,11 @@ function wordPairs(pairs) {
     `${whole(answered)} / ${whole(all)}`,
   ];
   return table("score-table", [t.data, "Spearman", t.answered], pairs.map(row));
+}
+
+function measures(results, label, key) {
+  const cell = (value) => (value === null ? "–" : h("span.measure", {}, bar(value), decimals(value)));
+  return table("score-table", [t.data, label], results.map((result) => [result.name, cell(result[key])]));
 }
 
 function tasks(classify) {

@@ -1,6 +1,6 @@
 // The map of a word's neighbours.
 
-import { clamp } from "../router.js";
+import { clamp, current } from "../router.js";
 import { withQuery } from "../api.js";
 import { h, icon } from "../dom.js";
 import { t, whole } from "../i18n.js";
@@ -38,7 +38,7 @@ export async function render(inputs, { model, request }) {
   const { element, highlight } = viewport(map);
   const name = fileName(forms[0], "map");
   const picture = (format) => {
-    const href = withQuery(`api/map.${format}`, { ...inputs, model: model.name });
+    const href = withQuery(`api/map.${format}`, { ...inputs, model: model.name, exact: current().query.exact });
     const label = t.download(format.toUpperCase());
     const attributes = { href, download: `${name}.${format}`, "aria-label": label };
     return h("a.button", attributes, icon(DOWNLOAD), format.toUpperCase());

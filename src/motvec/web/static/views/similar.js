@@ -45,7 +45,7 @@ export async function render({ word, top }, { model, request }) {
 function spellings(form, request) {
   const container = h("span.spellings");
   const isVariant = (other) => other !== form && !other.localeCompare(form, "fr", { sensitivity: "base" });
-  const link = (other, n) => [n > 0 && ", ", words.wordLink(other, hrefWith({ word: other }))];
+  const link = (other, n) => [n > 0 && ", ", words.wordLink(other, hrefWith({ word: other, exact: true }))];
   const show = ({ words: found }) => {
     const variants = found.filter(isVariant);
     if (variants.length) container.append(h("span", {}, ` · ${t.seeAlso} `, variants.map(link)));

@@ -1,0 +1,1 @@
+"""A transformer teaches the word vectors. Start at `pipeline.py`."""
