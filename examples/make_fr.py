@@ -1,9 +1,10 @@
 """Rebuild `fr`, the model that comes with motvec. It needs the `distill` extra.
 
-    python examples/make_fr.py TEXTS [--hold-out corpus.jsonl]... [--work fr-work]
+    python examples/make_fr.py TEXTS [--sts FILE] [--retrieval DIR]... [--pairs FILE] [--work DIR]
 
 TEXTS is a folder that holds the files of SOURCES, compressed or not. The Wiktionnaire is fetched
-as in the demo. Each stage is kept in the work folder, so a stopped run goes on.
+as in the demo. Each stage is kept in the work folder, so a stopped run goes on. The scores on
+the given sets go in the card, and the documents of the retrieval sets are left out of the text.
 """
 
 import argparse
@@ -26,6 +27,16 @@ SOURCES = {
     "novels-1840-1920.txt": "ELTeC-fra, by C. Schöch and L. Burnard (public domain)",
     "novels-20c.txt": "ANR Chapitres, by A. Leblond et al. (CC0)",
 }
+TEACHERS = [
+    "ibm-granite/granite-embedding-107m-multilingual",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+]
+CREDIT = (
+    f"Text by Wiktionnaire contributors (CC BY-SA 4.0); {'; '.join(SOURCES.values())}. "
+    f"Taught by {' and '.join(TEACHERS)} (Apache-2.0)."
+)
+SIZE = {"words": 77_000, "ngram_rows": 0, "dtype": "int8"}  # under 40 MB
+OUTPUT = Path(__file__).parents[1] / "src" / "motvec" / "vectors" / "fr.motvec"
 # A third of the Wiktionnaire's definitions only place a village or its people, or say "a surname".
 BOILERPLATE = re.compile(
     r"[Cc]ommune (?:française|d)|: (?:Paroisse civile|Nom de famille|Prénom|Village|Hameau|Section"
@@ -57,25 +68,35 @@ def gather_texts(given: Path, hold_out: list[Path], work: Path) -> list[Path]:
     return [work / name for name in [*SOURCES, "wiktionnaire.txt"]]
 
 
+def description(scores: dict) -> str:
+    measures = {"sts": "spearman", "retrieval": "ndcg_at_10", "pairs": "spearman"}
+    listed = [
+        f"{s['name']} {s[key]:.3f} ({key})" for kind, key in measures.items() for s in scores[kind]
+    ]
+    about = f" Scores on the sets that it was tuned on: {', '.join(listed)}." if listed else ""
+    return f"General French word and sentence vectors.{about}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("texts", type=Path)
-    parser.add_argument(
-        "--hold-out",
-        type=Path,
-        action="append",
-        default=[],
-        help="JSON Lines to score on",
-    )
+    for flag in ("--sts", "--retrieval", "--pairs"):
+        parser.add_argument(flag, type=Path, action="append", default=[])
     parser.add_argument("--work", type=Path, default=Path("fr-work"))
-    arguments = parser.parse_args()
+    args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("motvec").setLevel(logging.INFO)
-    work = arguments.work
-    work.mkdir(exist_ok=True)
-    texts = gather_texts(arguments.texts, arguments.hold_out, work)
-    corpus = motvec.build_corpus(texts, work / "corpus", assume_french=True)
-    motvec.train(corpus, work / "trained")
+    args.work.mkdir(exist_ok=True)
+    held_out = [folder / "corpus.jsonl" for folder in args.retrieval]
+    texts = gather_texts(args.texts, held_out, args.work)
+    corpus = motvec.build_corpus(texts, args.work / "corpus", assume_french=True)
+    trained = motvec.train(corpus, args.work / "trained")
+    taught = motvec.distill(trained, corpus, args.work / "taught", teacher=TEACHERS)
+    sets = {"sts": args.sts, "retrieval": args.retrieval, "pairs": args.pairs}
+    scores = motvec.shrink(taught, args.work / "small", overwrite=True, **SIZE, **sets)["after"]
+    about = {"description": description(scores), "credit": CREDIT, "licence": "CC BY-SA 4.0"}
+    motvec.pack(args.work / "small", OUTPUT, **about)
+    print(about["description"], f"{OUTPUT.stat().st_size / 1e6:.1f} MB.")
 
 
 if __name__ == "__main__":

@@ -146,3 +146,10 @@ def test_each_run_can_be_cut_on_its_own_after_rejoin(text, lowercase):
     ]
     assert tokens == Tokenizer(lowercase=lowercase)(text, whole)
     assert apart == whole
+
+
+@given(st.text("aloeŒœÉé'’,.«\"\xa0 -qu1@\x8c", max_size=14), st.booleans())
+def test_the_shortcuts_give_the_words_of_the_rules(text, lowercase):
+    runs = french.simplify(text, lowercase=lowercase).split(" ")
+    quick = [word for run in runs for word in french.words(run, lowercase=lowercase)]
+    assert quick == french.words(f" {text}", lowercase=lowercase)  # a space rules out the shortcut

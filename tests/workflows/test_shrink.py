@@ -107,8 +107,8 @@ def test_terms_come_before_frequent_words(shrunk, tmp_path):
 def test_the_words_of_every_adaptation_are_kept_whether_new_or_not(shrunk):
     words = [f"mot{n}" for n in range(100)]
     base = Vectors([*words, "bail"], np.eye(101, 8) + 1, counts=[1000] * 100 + [5])
-    first = motvec.adapt(base, ["le bail du preneur"] * 9, threads=1)
-    second = motvec.adapt(first, ["le congé du salarié"] * 9, threads=1)
+    first = motvec.adapt(base, ["le bail du preneur"] * 9, threads=1, sample=0)
+    second = motvec.adapt(first, ["le congé du salarié"] * 9, threads=1, sample=0)
     small = shrunk(shrunk(second, words=50), words=20)
     assert {"bail", "preneur", "congé", "salarié", "mot0"} < set(small.words)
 

@@ -40,6 +40,11 @@ WHOLE = re.compile(
     r"|chez-(?:[mt]oi|[nv]ous)|(?:sur|non)-moi|(?:celui|ceux|celles?|jusque|par|de)-(?:ci|là)",
     re.IGNORECASE,
 )
+# Most runs are a word amid punctuation, and need none of the rules above.
+_PLAIN = re.compile(
+    r"[«(\"\xa0]*(?:([cdjlmnst]|qu)['’])?([a-zàâçèéêëîïôùûüœ]{1,40})[.,;:!?…»)\"\xa0]*"
+)
+_UNUSUAL = re.compile("oe|www|djam")
 _SPACED = re.compile(
     rf"([{APOSTROPHES}])(?i:(?<=aujourd.) (?=hui{_END})|(?<=quelqu.) (?=une?{_END}))"
 )
@@ -51,11 +56,21 @@ def rejoin(text: str) -> str:
     This is the only rule that looks across white space. After it, each run of characters gives
     the same tokens wherever it stands, so training needs to cut each distinct run only once.
     """
-    return _SPACED.sub(r"\1", text)
+    is_spaced = any(mark in text and f"{mark} " in text for mark in APOSTROPHES)  # far quicker
+    return _SPACED.sub(r"\1", text) if is_spaced else text
+
+
+def simplify(text: str, *, lowercase: bool) -> str:
+    """A text that gives the same words from fewer distinct runs."""
+    text = text.replace("’", "'").replace(", ", " ").replace(". ", " ")
+    return text.lower() if lowercase else text
 
 
 def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) -> list[str]:
     """The words of a text that `rejoin` has seen. Punctuation is left out."""
+    plain = _PLAIN.fullmatch(text.lower() if lowercase else text)
+    if plain and not _UNUSUAL.search(plain[2]):
+        return [f"{plain[1]}'", plain[2]] if plain[1] else [plain[2]]
     text = normalize(text, lowercase=lowercase)
     if not text.isalpha():
         text = _THOUSANDS.sub("", URL.sub(" <url> ", text))

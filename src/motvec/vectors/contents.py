@@ -53,6 +53,10 @@ class Contents:
         frequent = self.words[:5000]
         return sum(map(str.istitle, frequent)) > len(frequent) / 50
 
+    @property
+    def may_have_phrases(self) -> bool:
+        return not self.training or self.training.may_have_phrases
+
     def require_words(self, purpose: str) -> None:
         if self.subword_tokenizer:
             raise MotvecError(

@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.text.french import rejoin
+from motvec.text.french import rejoin, simplify
+from motvec.text.french import words as cut
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.vectors.contents import Contents
 from motvec.vectors.correction import Corrector
@@ -37,6 +38,7 @@ class _Runs(dict[str, int]):
     def __init__(self, read: Callable[[str], list[int]]) -> None:
         self.read, self.starts = read, array("i", [0])
         self.tokens = array("i")  # of three numbers each: a row, and two symbols of `Phrases`
+        self.words: dict[str, tuple[int, int, int]] = {}
         self.unseen: list[str] = []
 
     def __missing__(self, run: str) -> int:
@@ -49,7 +51,7 @@ class TextEncoder:
     def __init__(self, contents: Contents, lookup: Lookup, corrector: Corrector) -> None:
         tokenizer = contents.tokenizer
         self._french = tokenizer if tokenizer and tokenizer.rules == "french" else None
-        self._has_phrases = not contents.training or contents.training.may_have_phrases
+        self._has_phrases = contents.may_have_phrases
         self._contents, self._lookup, self._corrector = contents, lookup, corrector
         self._runs, self._lock = _Runs(self._read), Lock()
 
@@ -58,7 +60,9 @@ class TextEncoder:
 
     def encode(self, texts: list[str]) -> Tokens:
         lines = [f"{text}\n".replace("\n", " \n ") for text in texts]
-        whole = rejoin("".join(lines)) if self._french else "".join(lines)
+        whole = "".join(lines)
+        if self._french:
+            whole = simplify(rejoin(whole), lowercase=self._french.lowercase)
         with self._lock:
             if len(self._runs) > _MAX_RUNS:
                 self._runs = _Runs(self._read)
@@ -79,12 +83,14 @@ class TextEncoder:
     def _read(self, run: str) -> list[int]:
         if run == "\n":
             return [_BREAK, NO_SYMBOL, NO_SYMBOL]
-        tokens = []
-        for word in self._french(run) if self._french else self._split_foreign(run):
-            if (row := self._corrector.in_text(word)) is None:
-                row = _BREAK - 1 - len(self._runs.unseen)
-                self._runs.unseen.append(word)
-            tokens += [row, *self._symbols(word, row)]
+        tokens, runs, french = list[int](), self._runs, self._french
+        for word in cut(run, lowercase=french.lowercase) if french else self._split_foreign(run):
+            if (token := runs.words.get(word)) is None:
+                if (row := self._corrector.in_text(word)) is None:
+                    row = _BREAK - 1 - len(runs.unseen)
+                    runs.unseen.append(word)
+                token = runs.words[word] = row, *self._symbols(word, row)
+            tokens += token
         return tokens
 
     def _symbols(self, word: str, row: int) -> tuple[int, int]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.vectors.quantized import QuantizedMatrix
+from motvec.vectors.sparse import SparseMatrix
 
 BUCKETS = 2_000_000  # fastText's default
 MAX_BUCKETS = 50_000_000
@@ -18,7 +19,6 @@ _FNV_OFFSET = np.uint32(2166136261)
 _FNV_PRIME = np.uint32(16777619)
 _CONTINUATION = bytes(range(0x80, 0xC0))  # the bytes that do not start a character
 _BATCH_CHARACTERS = 1 << 15  # hashed together, in arrays that fit the CPU cache
-_BATCH_ROWS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +32,12 @@ class Ngrams:
     def vectors(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The mean of each word's n-grams, unknown ones being zeros, and whether any is known."""
         starts, buckets = buckets_of(words, self.shortest, self.longest, self.buckets)
-        means = np.zeros((len(words), self.table.shape[1]), np.float32)
-        known = np.zeros(len(words), np.bool_)
-        for index, own in enumerate(np.split(self.rows[buckets], starts[1:])[:-1]):
-            rows = own[own >= 0]
-            known[index] = len(rows) > 0
-            for start in range(0, len(rows), _BATCH_ROWS):
-                total = self.table[rows[start : start + _BATCH_ROWS]].sum(0, dtype=np.float32)
-                means[index] += total / len(own)
+        rows, counts = self.rows[buckets], np.diff(starts)
+        owners = np.repeat(np.arange(len(words)), counts)[rows >= 0]
+        shape, ones = (len(words), len(self.table)), np.ones(len(owners), np.float32)
+        means = SparseMatrix(owners, rows[rows >= 0], ones, shape) @ self.table
+        means /= np.maximum(counts, 1)[:, None]
+        known = np.bincount(owners, minlength=len(words)) > 0
         known &= np.isfinite(means).all(axis=1)  # a mapped table is not validated on loading
         means[~known] = 0
         return means, known

@@ -25,6 +25,8 @@ _NUMBER_WEIGHT = 0.8
 
 # The rest only bears on fitting, and may change.
 _STEM_WEIGHT = 0.4
+_MAX_WEIGHT = 0.85  # an unseen word weighs 1
+_KNOWN_NUMBER_WEIGHT = 1.4
 _RAREST = 1e-6  # rarer words weigh no more than one of this probability
 _FUNCTION_WORD_WEIGHT = 0.3
 _WHITENING_WORDS = 100_000
@@ -59,15 +61,22 @@ def fit_pooling(
 ) -> Pooling:
     """It needs no text: words are taken to occur independently."""
     weights = word_weights(words, frequencies)
-    return Pooling(projection=whitening(matrix, frequencies, weights), weights=weights)
+    projection = whitening(matrix, frequencies, weights)
+    weights[list(map(is_figure, words))] *= _KNOWN_NUMBER_WEIGHT
+    return Pooling(projection=projection, weights=weights)
+
+
+def is_figure(word: str) -> bool:
+    """Such words are frequent, and yet two texts that differ in one say different things."""
+    return word.replace(",", "").isdigit()
 
 
 def word_weights(words: list[str], frequencies: NDArray[np.float64]) -> Floats:
-    """Smooth inverse frequency times surprisal, up to 1."""
+    """Smooth inverse frequency times surprisal."""
     shares = np.clip(frequencies, _RAREST, 0.5)
     weights = SIF_A / (SIF_A + shares) * np.log(shares) / np.log(_RAREST)
     weights[[word.lower() in FUNCTION_WORDS for word in words]] *= _FUNCTION_WORD_WEIGHT
-    return np.asarray(weights, np.float32)
+    return np.asarray(_MAX_WEIGHT * weights, np.float32)
 
 
 def whitening(

@@ -13,9 +13,11 @@ from motvec.vectors.encoding import Encoder, Tokens
 from motvec.vectors.pooling import SIF_A
 from motvec.vectors.sparse import SparseMatrix
 
-_BATCH_CHARACTERS = 1 << 18
+_BATCH_CHARACTERS = 1 << 20
 _CACHED_NUMBERS = 1 << 25
 _BLOCK_WORDS = 512
+
+Batch = tuple[int, Tokens]  # the number of texts, and their tokens
 
 
 class SentenceEncoder:
@@ -29,17 +31,20 @@ class SentenceEncoder:
     def embed(self, texts: Iterable[str]) -> Floats:
         dim, done = self._contents.matrix.shape[1], 0
         vectors = np.empty((len(texts) if isinstance(texts, Sized) else 0, dim), np.float32)
-        for count, tokens in self.batches(texts):
-            if done + count > len(vectors):
-                vectors.resize((done + count, dim), refcheck=False)
-            with self._lock:
-                if self._cache is None or self._cache.is_full:
-                    self._cache = _RowCache(self._contents)
-                table, places = self._cache.look_up(tokens)
-            ones = np.ones(len(places), np.float32)
-            sums = SparseMatrix(tokens.texts, places, ones, (count, len(table))) @ table
-            vectors[done : (done := done + count)] = rescaled(sums)
+        for sums in map(self._pool, self.batches(texts)):
+            if done + len(sums) > len(vectors):
+                vectors.resize((done + len(sums), dim), refcheck=False)
+            vectors[done : (done := done + len(sums))] = sums
         return vectors
+
+    def _pool(self, batch: Batch) -> Floats:
+        count, tokens = batch
+        with self._lock:
+            if self._cache is None or self._cache.is_full:
+                self._cache = _RowCache(self._contents)
+            table, places = self._cache.look_up(tokens)
+        ones = np.ones(len(places), np.float32)
+        return rescaled(SparseMatrix(tokens.texts, places, ones, (count, len(table))) @ table)
 
     def bags(self, texts: list[str]) -> SparseMatrix:
         """A row for each text, with an entry of 1 for each of its words in the vocabulary."""
@@ -52,8 +57,7 @@ class SentenceEncoder:
         shape = done, len(self._contents.words)
         return SparseMatrix(np.concatenate(rows), np.concatenate(columns), ones, shape)
 
-    def batches(self, texts: Iterable[str]) -> Iterator[tuple[int, Tokens]]:
-        """The number of texts in each, and their tokens."""
+    def batches(self, texts: Iterable[str]) -> Iterator[Batch]:
         batch, size = [], 0
         for text in texts:
             if not isinstance(text, str):

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.vectors.arrays import Floats
+from motvec.vectors.arrays import Floats, slices
 from motvec.vectors.quantized import QuantizedMatrix
 
 Indices = NDArray[np.integer]
 
-_BLOCK_ENTRIES = 1 << 14  # bounds the memory of a product, and keeps its work in the CPU's cache
+_BLOCK_ENTRIES = 1 << 14
+_GATHERED_NUMBERS = 1 << 17  # at a time, which the CPU's cache holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +36,16 @@ class SparseMatrix:
         shape = (self.shape[1], self.shape[0])
         return SparseMatrix(self.columns[order], self.rows[order], self.values[order], shape)
 
-    def __matmul__(self, dense: Floats | QuantizedMatrix) -> Floats:
+    def __matmul__(self, dense: NDArray[np.float16] | Floats | QuantizedMatrix) -> Floats:
         product = np.zeros((self.shape[0], dense.shape[1]), np.float32)
+        entries = 1 + _GATHERED_NUMBERS // dense.shape[1]
         for rows, columns, values in self._blocks:
-            for start in range(0, columns.shape[1], _BLOCK_ENTRIES):  # of a very long row
-                part = slice(start, start + _BLOCK_ENTRIES)
-                product[rows] += (values[:, None, part] @ dense.take(columns[:, part], 0))[:, 0]
+            sums = np.zeros((len(rows), 1, dense.shape[1]), np.float32)
+            for some in slices(len(rows), 1 + entries // columns.shape[1]):
+                for part in slices(columns.shape[1], entries):  # of a very long row
+                    gathered = dense.take(columns[some, part], 0).astype(np.float32, copy=False)
+                    sums[some] += values[some, None, part] @ gathered
+            product[rows] = sums[:, 0]
         return product
 
     @cached_property

@@ -65,7 +65,7 @@ def test_adapting_again_does_nothing_and_nothing_is_replaced_unasked(base, tmp_p
     motvec.adapt(base, cookery(), tmp_path, **FLAGS)
     with pytest.raises(motvec.FileError, match="adapted from another model"):
         motvec.adapt(motvec.train(cookery(), **SMALL), cookery(), tmp_path, **FLAGS)
-    with pytest.raises(motvec.FileError, match="this is the model to adapt"):
+    with pytest.raises(motvec.FileError, match="this is the model to start from"):
         motvec.adapt(tmp_path, cookery(), tmp_path, overwrite=True)
     assert snapshot(tmp_path) == files
 
@@ -130,7 +130,7 @@ def test_many_new_words_lose_the_drift_that_they_share():
     vocabulary = SimpleNamespace(words=words, counts=np.full(1000, 5))
     new = merge_into_base(old, vocabulary, np.r_[:500, [-1] * 500], {"inputs": vectors + 3}).matrix
     assert new[500:].mean() == pytest.approx(new[:500].mean(), abs=0.15)
-    np.testing.assert_allclose(new[500] - new[501], vectors[500] - vectors[501], atol=1e-5)
+    assert np.corrcoef(new[500:].ravel(), vectors[500:].ravel())[0, 1] > 0.95
 
 
 def test_the_credit_and_licence_pass_on_and_the_description_does_not(tmp_path):

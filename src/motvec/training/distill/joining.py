@@ -9,12 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from motvec.text.function_words import FUNCTION_WORDS
 from motvec.text.spelling import fold_accents
 from motvec.training.distill.fitting import Taught
 from motvec.training.refining import ngram_means
 from motvec.vectors.arrays import Floats, principal_axes, rescaled, row_norms
 from motvec.vectors.contents import Contents
-from motvec.vectors.pooling import Pooling, whitening
+from motvec.vectors.pooling import Pooling, is_figure, whitening
 
 _OWN_DIM = 300
 _MAIN_AXES = 80  # of the taught vectors: the others mostly tell of spelling
@@ -23,9 +24,10 @@ _NAME_WEIGHT = 0.3  # of a name's taught vector: a teacher takes names of one ki
 _INFLECTION_POWER = 0.2
 _STEM_LETTERS = 5
 _INFLECTED_WORDS = 30_000
-_TAUGHT_IN_TEXTS = 1.1
-_GAIN_POWER, _GAIN_LIMITS = 0.6, (0.3, 5)
-_STEM_WEIGHT = 0.6
+_TAUGHT_IN_TEXTS = 0.85
+_GAIN_POWER, _GAIN_LIMITS = 0.5, (0.3, 5)
+_FIGURE_GAIN, _FUNCTION_WORD_GAIN = 2, 1.45
+_STEM_WEIGHT = 0.55
 _INNER_WORD = re.compile(r"(?:(?<=[\w,] )|(?<=['’]))\w[\w-]*")
 
 
@@ -43,6 +45,8 @@ def join(base: Contents, weights: Floats, taught: Taught, sentences: list[str]) 
     typical = np.median(row_norms(taught.vectors[frequent] * axis_weights))
     projection[split:, split:] = np.diag(_TAUGHT_IN_TEXTS * typical / axis_weights)
     weights = weights * np.clip(taught.gains, *_GAIN_LIMITS) ** _GAIN_POWER
+    weights[list(map(is_figure, base.words))] *= _FIGURE_GAIN
+    weights[[word.lower() in FUNCTION_WORDS for word in base.words]] *= _FUNCTION_WORD_GAIN
     ngrams = base.ngrams
     return replace(
         base,

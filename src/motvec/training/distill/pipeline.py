@@ -116,7 +116,8 @@ def _distill(
             f"knows, and this text has {len(chosen)}."
         )
     sentences = [candidates[index] for index in chosen]
-    words = [word.replace("_", " ") for word in old.words[:_WORDS]]
+    joint = " " if old.may_have_phrases else "_"
+    words = [word.replace("_", joint) for word in old.words[:_WORDS]]
     taught = fit(
         rescaled(old.matrix[:] @ whitening(old.matrix, frequencies, weights)),
         weights,

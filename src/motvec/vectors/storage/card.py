@@ -5,7 +5,7 @@ from typing import Any
 from motvec.errors import format_counts
 from motvec.vectors.record import Adaptation, TrainingRecord
 
-_ABOUT = ("description", "source", "credit", "licence", "scores")
+_ABOUT = ("description", "source", "credit", "licence")
 
 
 def facts(info: dict[str, Any]) -> dict[str, str]:

@@ -169,6 +169,8 @@ def _validate_manifest(manifest: Manifest) -> None:
     card(manifest)  # which reads every key
     json.dumps(manifest, allow_nan=False)
     terms = manifest["training"] and manifest["training"]["settings"]["terms"]
+    if manifest["training"]:
+        TrainingRecord.from_json(manifest["training"]).may_have_phrases  # noqa: B018
     if not all(isinstance(term, str) for term in terms or ()):
         raise ValueError(f"the terms of {MANIFEST} are not text")
 
