@@ -19,7 +19,7 @@ index = vectors.embed(text for _, text in passages)
 
 wanted = vectors.embed(query)
 if not wanted.any():
-    sys.exit("The model knows no word of the query.")
+    sys.exit("The query has no word that the model can use.")
 scores = index @ wanted  # cosines, as every vector has length 1
 for row in (-scores).argsort()[:5]:
     path, text = passages[row]

@@ -67,7 +67,7 @@ def _train(run: Run) -> Contents:
             "or a higher --epochs, --learning-rate or --sample."
         )
     elif encoded.text_words < FEW_WORDS:
-        log.warning("This is little text: vectors become useful from about a million words.")
+        log.warning("This is little text. Under a million words, `build --from fr` does better.")
 
     ngrams = model.ngrams() if isinstance(model, Word2Vec) else None
     matrix, outputs = model.word_vectors(), model.weights.get("outputs")
