@@ -60,8 +60,8 @@ def _motvec(
 
     \b
     Start with:
+      motvec similar fr fromage
       motvec build my-texts/ -o out
-      motvec similar out/model fromage
     """
 
 
