@@ -35,7 +35,8 @@ CREDIT = (
     f"Text by Wiktionnaire contributors (CC BY-SA 4.0); {'; '.join(SOURCES.values())}. "
     f"Taught by {' and '.join(TEACHERS)} (Apache-2.0)."
 )
-SIZE = {"words": 77_000, "ngram_rows": 0, "dtype": "int8"}  # under 40 MB
+DISTILLING = {"teacher": TEACHERS, "sentences": 200_000}
+SIZE = {"words": 76_000, "ngram_rows": 0, "dtype": "int8"}  # under 40 MB
 OUTPUT = Path(__file__).parents[1] / "src" / "motvec" / "vectors" / "fr.motvec"
 # A third of the Wiktionnaire's definitions only place a village or its people, or say "a surname".
 BOILERPLATE = re.compile(
@@ -91,7 +92,7 @@ def main() -> None:
     texts = gather_texts(args.texts, held_out, args.work)
     corpus = motvec.build_corpus(texts, args.work / "corpus", assume_french=True)
     trained = motvec.train(corpus, args.work / "trained")
-    taught = motvec.distill(trained, corpus, args.work / "taught", teacher=TEACHERS)
+    taught = motvec.distill(trained, corpus, args.work / "taught", **DISTILLING)
     sets = {"sts": args.sts, "retrieval": args.retrieval, "pairs": args.pairs}
     scores = motvec.shrink(taught, args.work / "small", overwrite=True, **SIZE, **sets)["after"]
     about = {"description": description(scores), "credit": CREDIT, "licence": "CC BY-SA 4.0"}

@@ -30,6 +30,7 @@ expected = json.loads((STORED / "expected.json").read_bytes())
 assert motvec.load(STORED / "build").matrix.tolist() == expected["plain"]
 for name in ("build", "ngrams", "float16", "int8", "village.motvec"):
     check_queries(motvec.load(STORED / name))
+check_queries(motvec.load("fr"))
 assert motvec.tokenize("L’été") == ["l'", "été"]
 
 with TemporaryDirectory() as folder:
