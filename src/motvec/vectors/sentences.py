@@ -14,7 +14,7 @@ from motvec.vectors.pooling import SIF_A
 from motvec.vectors.sparse import SparseMatrix
 
 _BATCH_CHARACTERS = 1 << 20
-_CACHED_NUMBERS = 1 << 25
+_CACHED_NUMBERS = 1 << 26  # 268 MB, or about twice the words of `fr`
 _BLOCK_WORDS = 512
 
 Batch = tuple[int, Tokens]  # the number of texts, and their tokens
