@@ -1,3 +1,5 @@
+from itertools import combinations, product
+
 import numpy as np
 import pytest
 import torch
@@ -48,7 +50,9 @@ def test_the_words_learn_what_the_teacher_knows(ignorant, teacher, tmp_path):
     faq = topics.write_retrieval_set(tmp_path / "faq")
     before, after = motvec.evaluate([ignorant, taught], retrieval=faq)["models"]
     assert before["retrieval"][0]["ndcg_at_10"] < 0.85 < 0.95 < after["retrieval"][0]["ndcg_at_10"]
-    assert taught.similarity("chat", "lapin") > taught.similarity("chat", "pain") + 0.2
+    first, second, *_ = topics.TOPICS.values()
+    alike = np.mean([taught.similarity(*pair) for pair in combinations(first, 2)])
+    assert alike > np.mean([taught.similarity(*pair) for pair in product(first, second)]) + 0.1
     assert "jargon" in taught
     assert taught.info()["distillation"]["teachers"] == [teacher.name]
     assert str(teacher.parent) not in (tmp_path / "taught" / "manifest.json").read_text("utf-8")

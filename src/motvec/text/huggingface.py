@@ -7,6 +7,7 @@ from motvec.text import french, spelling
 from motvec.text.tokenizer import Tokenizer
 
 Json = dict[str, Any]
+CONTINUING = "##"  # marks a piece that does not start its word
 
 _LETTERS = r"[^\W_]+(?:_+[^\W_]+)*"
 _END = r"(?![\w·-]|'\w)"
@@ -37,7 +38,13 @@ def tokenizer_json(tokenizer: Tokenizer, tokens: list[str], unknown: str) -> Jso
             "behavior": "Removed",
             "invert": True,
         },
-        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": unknown},
+        "model": {
+            "type": "WordPiece",
+            "vocab": vocabulary,
+            "unk_token": unknown,
+            "continuing_subword_prefix": CONTINUING,
+            "max_input_chars_per_word": max(french.MAX_LETTERS, *map(len, tokens)),
+        },
     }
 
 

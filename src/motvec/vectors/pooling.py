@@ -19,7 +19,7 @@ from motvec.vectors.quantized import QuantizedMatrix
 METHOD = 1
 SIF_A = 1e-3  # a word of probability p weighs a / (a + p) (Arora et al., 2017)
 
-_STEM_LETTERS = 4
+STEM_LETTERS = 4
 _OPAQUE_STEM_WEIGHT = 1.5  # for a number or an unseen word, whose vector says little
 _NUMBER_WEIGHT = 0.8
 
@@ -46,8 +46,7 @@ class Pooling:
         is_number = np.array([not key.isalpha() and any(map(str.isdigit, key)) for key in keys])
         stem_weights = np.where(is_number | (rows < 0), _OPAQUE_STEM_WEIGHT, self.stem_weight)
         stems = [
-            key if whole else key[:_STEM_LETTERS]
-            for key, whole in zip(keys, is_number, strict=True)
+            key if whole else key[:STEM_LETTERS] for key, whole in zip(keys, is_number, strict=True)
         ]
         mixed = _random_signs(stems, len(self.projection))
         mixed *= (stem_weights / len(self.projection) ** 0.5).astype(np.float32)[:, None]

@@ -55,6 +55,17 @@ def test_model2vec_and_load_give_our_sentence_vectors(vectors, tmp_path):
     assert motvec.load(tmp_path / "export").embed(texts) == pytest.approx(theirs, abs=1e-5)
 
 
+def test_an_unseen_word_of_an_export_counts_as_its_longest_known_start(tmp_path):
+    words = ["fromage", "maison", "12"]
+    Vectors(words, np.eye(3, 64)).save(tmp_path / "plain")
+    vectors = motvec.convert(tmp_path / "plain", tmp_path / "pooled", format="motvec")
+    vectors.save(tmp_path / "export", format="model2vec")
+    encode = StaticModel.from_pretrained(tmp_path / "export").encode
+    assert encode("fromages") == pytest.approx(vectors.embed("fromage"), abs=1e-5)
+    assert encode("fromen maison") == pytest.approx(vectors.embed("fromen maison"), abs=1e-5)
+    assert not encode("121").any()
+
+
 def test_an_export_replaces_nothing_unasked(vectors, tmp_path):
     with pytest.raises(FileError, match="not empty"):
         vectors.save(tmp_path / "export", format="model2vec")

@@ -7,13 +7,14 @@ import numpy as np
 
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write, write_text
-from motvec.text.huggingface import tokenizer_json
+from motvec.text.huggingface import CONTINUING, tokenizer_json
 from motvec.text.tokenizer import Tokenizer
-from motvec.vectors.arrays import slices_with_progress
+from motvec.vectors.arrays import Floats, slices, slices_with_progress
 from motvec.vectors.contents import Contents
 from motvec.vectors.correction import Corrector
 from motvec.vectors.formats.model2vec import TENSORS, TOKENIZER
 from motvec.vectors.lookup import Lookup
+from motvec.vectors.pooling import STEM_LETTERS
 from motvec.vectors.sentences import WordRows
 from motvec.vectors.storage.card import facts_block
 from motvec.vectors.storage.parts import describe
@@ -30,12 +31,7 @@ def write_model2vec(contents: Contents, folder: Path, overwrite: bool) -> None:
 
     contents.require_words("Writing it again for model2vec")
     _require_free(folder, overwrite)
-    corrector, word_rows = Corrector(contents, Lookup(contents.words)), WordRows(contents)
-    tokens = list(dict.fromkeys([_UNKNOWN, *contents.words, *corrector.unaccented_forms()]))
-    table = np.zeros((len(tokens), contents.matrix.shape[1]), np.float32)
-    for part in slices_with_progress(f"Writing {TENSORS}", len(tokens) - 1):
-        rows = np.array([corrector.in_text(token) for token in tokens[1:][part]])
-        table[1:][part] = word_rows.of_known(rows)
+    tokens, table = _tokens_and_rows(contents)
     tokenizer = contents.tokenizer or Tokenizer(lowercase=not contents.seems_cased)
     modules = [
         {"idx": n, "name": str(n), "path": path, "type": f"sentence_transformers.models.{module}"}
@@ -51,6 +47,24 @@ def write_model2vec(contents: Contents, folder: Path, overwrite: bool) -> None:
     write_text(folder / _CARD, f"# Static sentence vectors\n\n{facts_block(describe(contents))}")
     with atomic_write(folder / TENSORS) as file:
         file.write(save({"embeddings": table}))
+
+
+def _tokens_and_rows(contents: Contents) -> tuple[list[str], Floats]:
+    """An unseen word is cut into its longest known start, then letters whose rows are zeros."""
+    corrector, word_rows = Corrector(contents, Lookup(contents.words)), WordRows(contents)
+    words = dict.fromkeys([*contents.words, *corrector.unaccented_forms()])
+    words.pop(_UNKNOWN, None)
+    starts = {word[:STEM_LETTERS] for word in words}
+    stems = sorted(stem for stem in starts - words.keys() if stem.isalpha())
+    letters = sorted(letter for letter in set("".join(words)) if not letter.isdigit())
+    tokens = list(dict.fromkeys([*words, *stems, _UNKNOWN, *(CONTINUING + c for c in letters)]))
+    table = np.zeros((len(tokens), contents.matrix.shape[1]), np.float32)
+    for part in slices_with_progress(f"Writing {TENSORS}", len(words)):
+        rows = np.array([corrector.in_text(token) for token in tokens[part]])
+        table[part] = word_rows.of_known(rows)
+    for part in slices(len(stems)):
+        table[len(words) :][part] = word_rows.of_unseen(stems[part])
+    return tokens, table
 
 
 def _require_free(folder: Path, overwrite: bool) -> None:
