@@ -8,6 +8,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -20,7 +21,7 @@ load = cache(motvec.load)
 
 def embed(texts, model):
     """The pipeline holds the model's path, so that cloning or saving it copies no vectors."""
-    return load(model).embed(texts)
+    return np.hstack([load(model).embed(texts), load(model).embed(texts, whiten=False)])
 
 
 model, table = sys.argv[1:]
@@ -31,6 +32,6 @@ texts, labels = [row["text"] for row in rows], [row["label"] for row in rows]
 pipeline = make_pipeline(
     FunctionTransformer(embed, kw_args={"model": model}),
     StandardScaler(),
-    LogisticRegression(max_iter=1000),
+    LogisticRegression(C=0.01, max_iter=1000),
 )
 print(f"accuracy: {cross_val_score(pipeline, texts, labels).mean():.1%}")

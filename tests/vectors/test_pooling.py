@@ -37,6 +37,11 @@ def test_converting_tells_unrelated_texts_apart_and_keeps_the_words(plain, fitte
     assert fitted.similar("babure cacure") == plain.similar("babure cacure")
 
 
+def test_without_whitening_a_text_is_the_mean_of_its_words(plain, fitted):
+    assert np.array_equal(fitted.embed(WORDS, whiten=False), plain.embed(WORDS))
+    assert not np.allclose(fitted.embed(WORDS), plain.embed(WORDS), atol=0.1)
+
+
 def test_saving_changes_no_sentence_vector(plain, tmp_path):
     plain.save(tmp_path)
     assert np.array_equal(motvec.load(tmp_path).embed(WORDS), plain.embed(WORDS))

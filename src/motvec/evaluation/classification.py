@@ -12,7 +12,8 @@ from motvec.evaluation.classifier.features import StandardScaler, Tfidf, count_w
 from motvec.evaluation.classifier.logistic import fit_cv, stratified_folds
 from motvec.evaluation.data.labelled import MIN_PER_CLASS, Task
 from motvec.text.tokenizer import tokenize
-from motvec.vectors.queries import Vectors
+from motvec.vectors.arrays import Floats
+from motvec.vectors.queries import Vectors, contents_of
 from motvec.vectors.sparse import Indices
 
 _FOLDS = MIN_PER_CLASS
@@ -36,12 +37,19 @@ def score_task(models: list[Vectors], task: Task) -> list[dict[str, Any]]:
                 "classes": sizes,
                 "dropped": task.dropped,
                 "coverage": model.coverage(task.texts),
-                **_cross_validate(model.embed(task.texts), labels, StandardScaler, advance),
+                **_cross_validate(_features(model, task.texts), labels, StandardScaler, advance),
                 "tfidf": baseline,
                 "majority": max(sizes.values()) / len(task.texts),
             }
             for model in models
         ]
+
+
+def _features(model: Vectors, texts: list[str]) -> Floats:
+    """Whitened vectors stress rare words, which tell the subject; the plain mean keeps the tone."""
+    if contents_of(model).pooling is None:
+        return model.embed(texts)
+    return np.hstack([model.embed(texts), model.embed(texts, whiten=False)])
 
 
 def _cross_validate(

@@ -66,6 +66,7 @@ class Vectors:
 
             self._encoder = SubwordEncoder(contents.subword_tokenizer)
         self._sentences = SentenceEncoder(contents, self._encoder)
+        self._means = SentenceEncoder(replace(contents, pooling=None), self._encoder)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -145,12 +146,16 @@ class Vectors:
         rows = np.stack([self._read(word, exact)[0], *(self[near.word] for near in neighbours)])
         return make_map(centre, neighbours, unit(rows), clusters)
 
-    def embed(self, texts: str | Iterable[str]) -> Floats:
-        """A vector of length 1 for a text, or a row for each text; zeros if it has no word."""
+    def embed(self, texts: str | Iterable[str], *, whiten: bool = True) -> Floats:
+        """A vector of length 1 for a text, or a row for each text; zeros if it has no word.
+
+        With `whiten=False` it is a weighted mean of the words' own vectors.
+        """
+        sentences = self._sentences if whiten else self._means
         if isinstance(texts, str):
-            vector: Floats = self._sentences.embed([texts])[0]
+            vector: Floats = sentences.embed([texts])[0]
             return vector
-        return self._sentences.embed(texts)
+        return sentences.embed(texts)
 
     def coverage(self, texts: str | Iterable[str]) -> float:
         """The share of the texts' words that are in the vocabulary; n-grams do not count."""
