@@ -9,6 +9,7 @@ import motvec
 import topics
 from motvec import FileError, Vectors
 from motvec.cli.app import main
+from motvec.evaluation.data.beir import read_retrieval_set
 from motvec.evaluation.retrieval import ndcg
 
 ROWS = [("Un chat, gris.", "Le chien.", 4.5), ("Du pain", "un chat", 0), ("chat pain", "chat", 3)]
@@ -93,3 +94,13 @@ def test_a_bad_retrieval_set_is_refused(vectors, tmp_path, name, line, message):
         file.write(line)
     with pytest.raises(FileError, match=message):
         motvec.evaluate(vectors, retrieval=tmp_path / "faq")
+
+
+def test_judgements_are_read_by_their_column_names(tmp_path):
+    folder = topics.write_retrieval_set(tmp_path / "faq")
+    (folder / "qrels" / "test.tsv").write_text(
+        "score\tby\tcorpus-id\tquery-id\n2\tme\tfood\tjuge\n"
+    )
+    data = read_retrieval_set(folder)
+    assert data.queries == ["\njuge"]
+    assert [list(gains.values()) for gains in data.relevant] == [[2]]

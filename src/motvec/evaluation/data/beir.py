@@ -1,5 +1,6 @@
 """A retrieval set in BEIR's layout: corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from motvec.evaluation.data.word_pairs import NUMBER
 from motvec.files.lines import read_lines
 from motvec.files.paths import last_name
 
+_COLUMNS = ("query-id", "corpus-id", "score")
 _SPLITS = ("test", "dev", "train")  # the first that is there is scored
 
 
@@ -30,9 +32,7 @@ def read_retrieval_set(folder: Path) -> RetrievalSet:
     qrels = _find(folder, *(f"qrels/{split}.tsv" for split in _SPLITS))
     places = {key: place for place, key in enumerate(documents)}
     relevant: dict[str, dict[int, float]] = {}
-    for count, (line, fields, *_) in enumerate(read_word_rows(qrels, 3)):
-        if len(fields) == 3 and not count and not NUMBER.fullmatch(fields[2]):
-            continue  # the header
+    for line, fields in _judgements(qrels):
         if len(fields) != 3 or not NUMBER.fullmatch(fields[2]):
             raise FileError(qrels, "expected a query's id, a document's id and a score.", line)
         query, document, score = fields
@@ -51,6 +51,19 @@ def read_retrieval_set(folder: Path) -> RetrievalSet:
         relevant=list(relevant.values()),
         unjudged=len(queries) - len(relevant),
     )
+
+
+def _judgements(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """By BEIR's column names, or else in their usual order."""
+    columns: list[int] = []
+    for count, (line, fields, *_) in enumerate(read_word_rows(path, 3)):
+        names = [field.lower().replace("_", "-") for field in fields]
+        if not columns and set(_COLUMNS) <= set(names):
+            columns = list(map(names.index, _COLUMNS))
+        elif columns:
+            yield line, [fields[at] for at in columns if at < len(fields)]
+        elif count or len(fields) != 3 or NUMBER.fullmatch(fields[2]):  # else, another header
+            yield line, fields
 
 
 def _find(folder: Path, *names: str) -> Path:
