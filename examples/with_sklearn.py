@@ -32,6 +32,6 @@ texts, labels = [row["text"] for row in rows], [row["label"] for row in rows]
 pipeline = make_pipeline(
     FunctionTransformer(embed, kw_args={"model": model}),
     StandardScaler(),
-    LogisticRegression(C=0.01, max_iter=1000),
+    LogisticRegression(C=0.1, max_iter=1000),
 )
 print(f"accuracy: {cross_val_score(pipeline, texts, labels).mean():.1%}")

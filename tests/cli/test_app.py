@@ -150,7 +150,10 @@ def test_a_strangers_word_cannot_steer_the_terminal(cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("similar {model} fromge", "'fromge' is not in the vocabulary. Did you mean: fromage"),
+        (
+            "similar {model} fromge --exact",
+            "'fromge' is not in the vocabulary. Did you mean: fromage",
+        ),
         ("similar {model} chat --top 0", "top must be a whole number"),
         ("info absent", "absent: no such model folder or vector file."),
         ("info {text}", "not a vector file"),
@@ -160,7 +163,7 @@ def test_a_strangers_word_cannot_steer_the_terminal(cli, tmp_path):
         ("train {text} -o {new} --dim 24 --learning-rate 50", "diverged"),
         ("train {text} -o {new} --memory 0", "memory must be gigabytes, above 0"),
         ("train {text} -o {new} --terms absent.txt", "absent.txt"),
-        ("adapt {model} {text} -o {model} --overwrite", "this is the model to adapt"),
+        ("adapt {model} {text} -o {model} --overwrite", "this is the model to start from"),
         ("build {text} --from {model} -o {new} --preset fast", "--preset does not apply"),
         ("build absent -o {new}", "absent: no such file or folder."),
     ],

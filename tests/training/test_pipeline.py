@@ -82,7 +82,8 @@ def test_terms_and_collocations_get_vectors_and_are_found_with_spaces(tmp_path):
     assert vectors.counts[vectors.index("Code du travail")] == 2  # under the minimum count
     assert vectors.resolve("carte grise") == "carte_grise"
     grise = vectors["carte grise"]
-    assert vectors.embed("Carte grise !") == pytest.approx(grise / np.linalg.norm(grise), abs=1e-6)
+    mean = vectors.embed("Carte grise !", whiten=False)
+    assert mean == pytest.approx(grise / np.linalg.norm(grise), abs=1e-6)
     assert vectors.info()["training"]["text_words"] == sum(len(motvec.tokenize(x)) for x in lines)
     motvec.train(lines, tmp_path, terms=terms, phrases=True, **SMALL)
     with pytest.raises(motvec.FileError, match="trained with other terms"):

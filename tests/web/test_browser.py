@@ -234,10 +234,13 @@ def test_comparison(visit):
 
 def test_an_unknown_word_leads_to_a_known_one(visit):
     page = visit("analogy?a=homme&b=fromaje&c=femme")
-    expect(page.locator("h1")).to_contain_text("“fromaje” is not in the vocabulary")
+    expect(page.locator("h1")).to_contain_text("homme is to fromage as femme")
+    expect(page.get_by_text("“fromaje” is found as “fromage”")).to_be_visible()
+    page = visit("analogy?a=homme&b=fromajje&c=femme")
+    expect(page.locator("h1")).to_contain_text("“fromajje” is not in the vocabulary")
     page.get_by_role("link", name="fromage").click()
     expect(page.locator("h1")).to_contain_text("homme is to fromage as femme")
-    page = visit("similar?word=fromages&model=village")
+    page = visit("similar?word=fromagerie&model=village")
     expect(page.locator(".notice")).to_contain_text("built from its letters")
     expect(page.locator(".neighbours tbody tr")).to_have_count(10)
 
