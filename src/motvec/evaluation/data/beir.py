@@ -55,13 +55,13 @@ def read_retrieval_set(folder: Path) -> RetrievalSet:
 
 def _judgements(path: Path) -> Iterator[tuple[int, list[str]]]:
     """By BEIR's column names, or else in their usual order."""
-    columns: list[int] = []
-    for count, (line, fields, *_) in enumerate(read_word_rows(path, 3)):
+    rows = read_word_rows(path, 3)
+    for count, (line, fields, *_) in enumerate(rows):
         names = [field.lower().replace("_", "-") for field in fields]
-        if not columns and set(_COLUMNS) <= set(names):
+        if set(_COLUMNS) <= set(names):
             columns = list(map(names.index, _COLUMNS))
-        elif columns:
-            yield line, [fields[at] for at in columns if at < len(fields)]
+            for row in rows:
+                yield row.line, [row.fields[at] for at in columns if at < len(row.fields)]
         elif count or len(fields) != 3 or NUMBER.fullmatch(fields[2]):  # else, another header
             yield line, fields
 
