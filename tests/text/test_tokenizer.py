@@ -153,3 +153,10 @@ def test_the_shortcuts_give_the_words_of_the_rules(text, lowercase):
     runs = french.simplify(text, lowercase=lowercase).split(" ")
     quick = [word for run in runs for word in french.words(run, lowercase=lowercase)]
     assert quick == french.words(f" {text}", lowercase=lowercase)  # a space rules out the shortcut
+
+
+@given(st.text("aloeŒœÉéwdjm'’,.«\"\xa0 \n-qu1@", max_size=40) | french_like, st.booleans())
+def test_runs_cut_together_give_the_words_of_each(text, lowercase):
+    runs = text.split(" ")
+    alone = [french.words(run, lowercase=lowercase) for run in runs]
+    assert list(french.words_of_runs(runs, lowercase=lowercase)) == alone

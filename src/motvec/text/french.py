@@ -6,6 +6,7 @@ old rules kept for the models that name it.
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from motvec.text.spelling import APOSTROPHES, normalize
 
@@ -45,8 +46,9 @@ _PLAIN = re.compile(
     r"[«(\"\xa0]*(?:([cdjlmnst]|qu)['’])?([a-zàâçèéêëîïôùûüœ]{1,40})[.,;:!?…»)\"\xa0]*"
 )
 _UNUSUAL = re.compile("oe|www|djam")
+_PLAIN_OR_NOT = re.compile(rf"(?:(?![^ ]*?(?:{_UNUSUAL.pattern})){_PLAIN.pattern}|[^ ]*) ")
 _SPACED = re.compile(
-    rf"([{APOSTROPHES}])(?i:(?<=aujourd.) (?=hui{_END})|(?<=quelqu.) (?=une?{_END}))"
+    rf"([{APOSTROPHES}]) (?i:(?<=aujourd..)(?=hui{_END})|(?<=quelqu..)(?=une?{_END}))"
 )
 
 
@@ -86,6 +88,19 @@ def words(text: str, *, lowercase: bool, dropped: Counter[str] | None = None) ->
         else:
             found += _cut(run)
     return found
+
+
+def words_of_runs(runs: list[str], *, lowercase: bool) -> Iterator[list[str]]:
+    """`words` of many runs, which hold no space. The plain ones are cut in one search."""
+    plain = _PLAIN_OR_NOT.findall(" ".join([*runs, ""]))
+    for run, (elision, word) in zip(runs, plain, strict=True):
+        yield (
+            [f"{elision}'", word]
+            if elision
+            else [word]
+            if word
+            else words(run, lowercase=lowercase)
+        )
 
 
 def without_elision(word: str) -> str:

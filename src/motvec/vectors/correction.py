@@ -23,8 +23,14 @@ class Corrector:
 
     def in_text(self, token: str) -> int | None:
         """The row of a token, or of the accented word that it stands for."""
-        row = self._lookup.find(token)
-        key = token.lower() if token.isascii() else fold_case(token)
+        return self._restored(fold_case(token), self._lookup.find(token))
+
+    def all_in_text(self, tokens: list[str]) -> list[int | None]:
+        """The same for many, which hold no white space."""
+        keys = fold_case("\n".join(tokens)).split("\n")
+        return list(map(self._restored, keys, self._lookup.find_all(tokens, keys)))
+
+    def _restored(self, key: str, row: int | None) -> int | None:
         if not key.isascii() or (row is not None and key in UNACCENTED_WORDS):
             return row
         if row is None:

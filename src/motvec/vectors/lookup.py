@@ -45,6 +45,17 @@ class Lookup:
             row = self._case_folded.get(fold_case(word))
         return self.phrases.find(word) if row is None and not word.isalpha() else row
 
+    def find_all(self, words: list[str], keys: list[str]) -> list[int | None]:
+        """`find` for each word, given its `fold_case` too, which rules out most unknown ones."""
+        if len(words) <= _MAX_SCANS:
+            return list(map(self.find, words))
+        return [
+            self.find(word)
+            if row is None and (not word.isalpha() or key in self._case_folded)
+            else row
+            for word, key, row in zip(words, keys, map(self.exact.get, words), strict=True)
+        ]
+
     def suggest(self, word: str, count: int = 5) -> list[str]:
         """The word without its elision, as `école` for `l'école`, then the nearest spellings."""
         row = self.find(rest) if (rest := without_elision(word)) and rest != word else None

@@ -30,21 +30,22 @@ class SentenceEncoder:
 
     def embed(self, texts: Iterable[str]) -> Floats:
         dim, done = self._contents.matrix.shape[1], 0
-        vectors = np.empty((len(texts) if isinstance(texts, Sized) else 0, dim), np.float32)
-        for sums in map(self._pool, self.batches(texts)):
-            if done + len(sums) > len(vectors):
-                vectors.resize((done + len(sums), dim), refcheck=False)
-            vectors[done : (done := done + len(sums))] = sums
+        vectors = np.zeros((len(texts) if isinstance(texts, Sized) else 0, dim), np.float32)
+        for count, tokens in self.batches(texts):
+            if done + count > len(vectors):
+                vectors.resize((done + count, dim), refcheck=False)
+            self._pool(tokens, vectors[done : (done := done + count)])
         return vectors
 
-    def _pool(self, batch: Batch) -> Floats:
-        count, tokens = batch
+    def _pool(self, tokens: Tokens, out: Floats) -> None:
         with self._lock:
             if self._cache is None or self._cache.is_full:
                 self._cache = _RowCache(self._contents)
             table, places = self._cache.look_up(tokens)
         ones = np.ones(len(places), np.float32)
-        return rescaled(SparseMatrix(tokens.texts, places, ones, (count, len(table))) @ table)
+        rescaled(
+            SparseMatrix(tokens.texts, places, ones, (len(out), len(table))).multiply(table, out)
+        )
 
     def bags(self, texts: list[str]) -> SparseMatrix:
         """A row for each text, with an entry of 1 for each of its words in the vocabulary."""

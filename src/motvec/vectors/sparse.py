@@ -1,7 +1,7 @@
 """The little of a sparse matrix that pooling and a linear model need, without SciPy."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from motvec.vectors.arrays import Floats, slices
 from motvec.vectors.quantized import QuantizedMatrix
 
 Indices = NDArray[np.integer]
+Dense = NDArray[np.float16] | Floats | QuantizedMatrix
 
 _BLOCK_ENTRIES = 1 << 14
 _GATHERED_NUMBERS = 1 << 17  # at a time, which the CPU's cache holds
@@ -36,17 +37,23 @@ class SparseMatrix:
         shape = (self.shape[1], self.shape[0])
         return SparseMatrix(self.columns[order], self.rows[order], self.values[order], shape)
 
-    def __matmul__(self, dense: NDArray[np.float16] | Floats | QuantizedMatrix) -> Floats:
-        product = np.zeros((self.shape[0], dense.shape[1]), np.float32)
+    def __matmul__(self, dense: Dense) -> Floats:
+        return self.multiply(dense, np.zeros((self.shape[0], dense.shape[1]), np.float32))
+
+    def multiply(self, dense: Dense, out: Floats) -> Floats:
+        """Write the product in `out`, whose rows stay as they are where this matrix has none."""
         entries = 1 + _GATHERED_NUMBERS // dense.shape[1]
+
+        def product(columns: Indices, values: Floats) -> Floats:
+            gathered = dense.take(columns, 0).astype(np.float32, copy=False)
+            return np.matmul(values[:, None], gathered)[:, 0]
+
         for rows, columns, values in self._blocks:
-            sums = np.zeros((len(rows), 1, dense.shape[1]), np.float32)
             for some in slices(len(rows), 1 + entries // columns.shape[1]):
-                for part in slices(columns.shape[1], entries):  # of a very long row
-                    gathered = dense.take(columns[some, part], 0).astype(np.float32, copy=False)
-                    sums[some] += values[some, None, part] @ gathered
-            product[rows] = sums[:, 0]
-        return product
+                parts = slices(columns.shape[1], entries)  # several, for a very long row
+                products = (product(columns[some, part], values[some, part]) for part in parts)
+                out[rows[some]] = reduce(np.add, products)
+        return out
 
     @cached_property
     def _blocks(self) -> list[tuple[Indices, Indices, Floats]]:
