@@ -11,7 +11,7 @@ from motvec.errors import MotvecError
 _MODULES = {
     "cluster": ["distributed"],
     "distill": ["sentence_transformers"],
-    "documents": ["pypdfium2", "docx"],
+    "documents": ["pypdfium2"],
     "flue": ["torch"],
     "hub": ["tokenizers", "huggingface_hub"],
 }

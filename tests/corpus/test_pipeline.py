@@ -1,3 +1,4 @@
+import errno
 import gzip
 import json
 import shutil
@@ -6,7 +7,7 @@ import unicodedata
 import pytest
 
 import motvec
-from archives_made import ENGLISH, SENTENCES, page, response
+from archives_made import ENGLISH, SENTENCES, page, prose, response
 from motvec.corpus import pipeline, shards
 from motvec.corpus.cache import extraction, jobs
 from motvec.files.folders import read_manifest
@@ -33,9 +34,9 @@ def extracted(monkeypatch):
     """The names of the files that this process reads."""
     names, read_records = [], jobs.read_records
 
-    def spy(path, *arguments):
-        names.append(path.name)
-        return read_records(path, *arguments)
+    def spy(kind, reading):
+        names.append(reading.path.name)
+        return read_records(kind, reading)
 
     monkeypatch.setattr(jobs, "read_records", spy)
     return names
@@ -59,6 +60,8 @@ def test_the_funnel(sources, output):
         "words": 45,
         "dropped": {"HTTP error": 1, "not French": 1, "duplicate": 1},
         "dropped_lines": {"repeated": 2},
+        "undecodable_characters": 0,
+        "fields": [],
         "damaged": [],
     }
     assert [(document.source, document.text) for document in corpus] == [
@@ -153,7 +156,7 @@ def test_odd_files_are_counted_and_stop_nothing(sources, output):
     summary = motvec.build_corpus(sources, output).summary
     assert (summary["records"], summary["documents"]) == (10, 2)
     assert summary["dropped"].items() >= {"hidden": 1, "empty": 1, "damaged": 3}.items()
-    damaged = [str(sources / name) for name in ("boucle", "faux.txt.gz", "lien")]
+    damaged = [f"sources/{name}" for name in ("boucle", "faux.txt.gz", "lien")]
     assert [item["path"] for item in summary["damaged"]] == damaged
 
 
@@ -190,7 +193,7 @@ def test_finding_no_french_is_an_error_that_spares_the_last_corpus(sources, outp
     motvec.build_corpus(sources, output)
     (tmp_path / "english.txt").write_bytes(ENGLISH.encode())
     with pytest.raises(motvec.MotvecError, match=r"Records read: 1 \(not French: 1\)"):
-        motvec.build_corpus(tmp_path / "english.txt", output)
+        motvec.build_corpus(tmp_path / "english.txt", output, overwrite=True)
     assert lines(motvec.Corpus(output)) == SENTENCES[:3]
 
 
@@ -233,12 +236,66 @@ def test_bad_settings_are_refused_before_any_work(sources, output, options, mess
 
 
 def test_short_texts_do_not_vanish_silently(corpus_of, caplog):
-    content = f"avis\n{SENTENCES[0]}\nTop !\nOK\n".encode()
+    content = f"avis\n{SENTENCES[0]}\nTop !\nXz\nNot bad\n".encode()
     assert corpus_of(content, "avis.csv").summary["dropped"] == {"too short to identify": 2}
     assert "(2). If the sources are all French, pass --assume-french" in caplog.text
-    assert lines(corpus_of(content, "avis.csv", assume_french=True))[1:] == ["Top !", "OK"]
+    assert lines(corpus_of(content, "avis.csv", assume_french=True))[1:] == [
+        "Top !",
+        "Xz",
+        "Not bad",
+    ]
 
 
 def test_a_kind_of_file_that_is_not_read_gets_the_list_of_those_that_are(corpus_of):
-    with pytest.raises(motvec.MotvecError, match=r"not text: 1.*\n.*JSON Lines \(an object a line"):
-        corpus_of(json.dumps([{"text": SENTENCES[0]}]).encode())
+    with pytest.raises(motvec.MotvecError, match=r"not text: 1.*\n.*spreadsheets, PDF"):
+        corpus_of(b"{\\rtf1 Bonjour}")
+
+
+def test_a_users_own_texts_lose_only_what_is_repeated_or_not_french(corpus_of):
+    template, own = prose(0), prose(1, 5)
+    letters = ["\n".join([*template, line]) for line in own]
+    tickets = [
+        "Imprimante en panne",
+        "Bug export PDF",
+        "VPN bloqué",
+        "Merci",
+        "Facture 2024 erronée",
+    ]
+    goods = ", ".join(["vis, écrou, rondelle, cheville, équerre, charnière, poignée"] * 4)
+    corpus = corpus_of(
+        "\n\n".join([*letters, *tickets, goods, "Printer not working", ENGLISH]).encode()
+    )
+    assert lines(corpus) == [*template, *own, *tickets, goods]
+
+
+def test_other_sources_replace_a_corpus_only_when_asked(sources, output, tmp_path):
+    motvec.build_corpus(sources / "b.html", output)
+    (other := tmp_path / "b.html").write_bytes(page(SENTENCES[3]))
+    with pytest.raises(motvec.FileError, match=r"other sources \(b.html\).*--overwrite"):
+        motvec.build_corpus(other, output)
+    assert lines(motvec.Corpus(output)) == SENTENCES[1:3]
+    assert lines(motvec.build_corpus([sources, other], output)) == SENTENCES
+    assert lines(motvec.build_corpus(other, output, overwrite=True)) == SENTENCES[3:]
+
+
+def test_a_project_that_was_moved_keeps_its_sources(sources, tmp_path):
+    (project := tmp_path / "projet").mkdir()
+    motvec.build_corpus(sources.rename(project / "sources"), project / "corpus")
+    project = project.rename(tmp_path / "ailleurs")
+    assert lines(motvec.build_corpus(project / "sources", project / "corpus")) == SENTENCES[:3]
+
+
+def test_a_passing_read_error_is_tried_again(sources, output, monkeypatch):
+    def failing(kind, reading):
+        if reading.path.name == "b.html":
+            raise OSError(errno.EIO, "Input/output error")
+        return read_records(kind, reading)
+
+    read_records = jobs.read_records
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "read_records", failing)
+        assert (
+            motvec.build_corpus(sources, output).summary["damaged"][0]["path"] == "sources/b.html"
+        )
+    corpus = motvec.build_corpus(sources, output)
+    assert (lines(corpus), corpus.summary["damaged"]) == (SENTENCES[:3], [])

@@ -41,7 +41,7 @@ def test_a_folder_that_cannot_be_read_is_reported_and_the_rest_is_kept(tmp_path,
     summary = motvec.build_corpus(locked.parent, tmp_path / "corpus").summary
     assert summary["documents"] == 1
     cause = "a folder that you have no permission to read."
-    assert summary["damaged"] == [{"path": str(locked), "cause": cause}]
+    assert summary["damaged"] == [{"path": "textes/lost+found", "cause": cause}]
 
 
 def test_a_running_crawl_stands_for_its_closed_archives(tmp_path):

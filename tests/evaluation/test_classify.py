@@ -49,6 +49,7 @@ def test_vectors_carry_over_to_words_that_tfidf_has_not_seen(write):
         "name": "avis.csv",
         "texts": 11,
         "classes": {"contre": 5, "pour": 6},
+        "rare_classes": {},
         "dropped": {},
         "coverage": 1 / 3,
         "accuracy": 1,
@@ -128,13 +129,25 @@ def test_what_is_left_out_is_counted(write):
         (table() + '"Bof,contre\n', "line 13: a quoted field is not closed"),
         (table(row='"{text}",pour'), "two classes or more; found 1"),
         (table(row='"{text}",'), "found 0. Left out: no label: 11"),
-        (table() + "Bof,neutre\n", "5 distinct texts, and 'neutre' has 1"),
+        ("texte,label\nBof,1\nBien,2\n", "two classes of 5 distinct texts; found 0"),
     ],
     ids=range(9),
 )
 def test_bad_tables(write, text, cause):
     with pytest.raises(FileError, match=cause):
         read(write(text))
+
+
+def test_a_rare_class_is_named_and_the_others_are_scored(write, caplog):
+    rare = "".join(f"Bof {number},neutre\n" for number in range(4))
+    scores = evaluate(Vectors(["film"], [[1, 1]]), classify=write(table() + rare))
+    [task] = scores["models"][0]["classify"]
+    assert (task["texts"], task["rare_classes"], task["dropped"]) == (
+        11,
+        {"neutre": 4},
+        {"rare class": 4},
+    )
+    assert "'neutre' (4)" in caplog.text
 
 
 def test_a_folder_per_class(write, tmp_path):

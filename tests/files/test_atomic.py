@@ -1,3 +1,4 @@
+import errno
 import os
 
 import pytest
@@ -48,3 +49,19 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(FileError, match="this is a folder"):
         write_text(tmp_path, "mot")
+
+
+def test_of_two_writers_one_fails_and_the_file_is_whole(tmp_path):
+    def overtaken():
+        with atomic_write(tmp_path / "mots.txt") as file:
+            write_text(tmp_path / "mots.txt", "second")
+            file.write(b"premier")
+
+    with pytest.raises(FileError, match="another command wrote"):
+        overtaken()
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"second"]
+
+
+def test_a_failed_write_names_its_file(tmp_path):
+    with pytest.raises(OSError, match=r"mots\.txt'"), atomic_write(tmp_path / "mots.txt"):
+        raise OSError(errno.ENOSPC, "No space left on device")

@@ -41,8 +41,8 @@ def test_a_zip_of_one_file_is_decoded_as_any_other(write, encoding):
 
 REFUSED = {
     "too long": (b"un mot\n" * 20, "limit of 100 bytes"),
-    "xlsx": (zipped({"xl/workbook.xml": "<a/>"}), "From a spreadsheet, save it as CSV"),
-    "xls": (b"\xd0\xcf\x11\xe0\0\0\0\x81", "From a spreadsheet, save it as CSV"),
+    "xlsx": (zipped({"xl/workbook.xml": "<a/>"}), "not a text file"),
+    "xls": (b"\xd0\xcf\x11\xe0\0\0\0\x81", "not a text file"),
     "two files": (zipped({"a.csv": "un", "b.csv": "deux"}), "not a text file"),
     "cut zip": (zipped({"a.csv": "un"})[:-30], "nor a whole zip of one"),
     "bzip2 in a zip": (zipped({"a.csv": "un"}, zipfile.ZIP_BZIP2), "unusual compression"),

@@ -1,6 +1,7 @@
 import pytest
 
 from archives_made import SENTENCES, page
+from motvec.files.decoding import MISFIT
 from motvec.pages.text import decode
 
 PAGE = page(*SENTENCES).decode()
@@ -24,7 +25,7 @@ def test_a_wrong_label_loses_no_accent(encoding, meta, label):
 
 @pytest.mark.parametrize("label", [None, "utf-8"])
 def test_a_stray_byte_spoils_only_itself(label):
-    assert decode(PAGE.encode() + b"caf\xe9 noir", label) == f"{PAGE}caf\ufffd noir"
+    assert decode(PAGE.encode() + b"caf\xe9 noir", label) == f"{PAGE}caf{MISFIT} noir"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

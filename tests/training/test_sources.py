@@ -131,5 +131,5 @@ def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path):
     (tmp_path / "a.txt").write_bytes(content)
     text = sources.open_training_text(tmp_path / "a.txt")
     read = "".join(block.decode() for block in text.blocks)
-    assert read == (tmp_path / "a.txt").read_text("utf-8-sig", "replace") + "\n"
+    assert read == (tmp_path / "a.txt").read_text("utf-8-sig", "ignore") + "\n"
     assert text.skipped == {"undecodable characters": 1}

@@ -26,7 +26,9 @@ LAYOUTS = {
         for domain in ("books", "dvd", "music")
         for part in ("test", "train")
     ],
-    "pawsx": [f"x-final/fr/{part}.tsv" for part in ("dev_2k", "test_2k", "translated_train")],
+    "pawsx": [
+        f"paws-x/fr/{part}-00000-of-00001.parquet" for part in ("test", "train", "validation")
+    ],
     "xnli": [
         "XNLI-1.0/xnli.dev.tsv",
         "XNLI-1.0/xnli.test.tsv",
@@ -101,10 +103,19 @@ def test_a_data_set_is_fetched_once_into_its_official_layout(server, name):
 
 
 def test_a_file_with_another_digest_is_neither_used_nor_kept(server):
-    server.files["x-final.tar.gz"] = server.files["x-final.tar.gz"][:-1] + b"!"
-    with pytest.raises(FileError, match=r"/x-final.tar.gz: its SHA-256 digest is \w+, not"):
-        motvec.download("pawsx")
+    name = "cls-acl10-unprocessed.tar.gz"
+    server.files[name] = server.files[name][:-1] + b"!"
+    with pytest.raises(FileError, match=rf"/{name}: its SHA-256 digest is \w+, not"):
+        motvec.download("cls")
     assert cached() == []
+
+
+def test_a_failure_stops_no_other_name_and_says_where_a_copy_goes(server, capsys):
+    del server.files[name := "cls-acl10-unprocessed.tar.gz"]
+    with pytest.raises(SystemExit) as end:
+        main(["download", "cls", "analogies"])
+    assert (end.value.code, cached("data")) == (1, ["questions-words-fr.txt"])
+    assert f"placed at {cache_folder() / 'downloads' / name}" in capsys.readouterr().err
 
 
 def test_an_interrupted_download_is_resumed_by_the_next_command(server):

@@ -90,6 +90,10 @@ def show_funnel(summary: Result) -> None:
         ("Words", summary["words"]),
     ]
     show_table([name, f"{count:,}"] for name, count in rows)
+    for layout in summary.get("fields", [])[:_DAMAGE_SHOWN]:
+        others = f" and {layout['files'] - 1:,} like it" if layout["files"] > 1 else ""
+        read, passed = (", ".join(layout[key]) or "none" for key in ("read", "passed_over"))
+        show(f"Fields of {layout['path']}{others}. Read: {read}. Passed over: {passed}.")
     for item in summary["damaged"][:_DAMAGE_SHOWN]:
         show(f"Damaged: {item['path']}: {item['cause']}")
     if more := len(summary["damaged"][_DAMAGE_SHOWN:]):

@@ -98,3 +98,9 @@ class Corpus:
                     text = f"\n{document.text}\n" if number else f"{document.text}\n"
                 file.write(text.encode())
                 advance(1)
+
+
+def is_masked_as_asked(corpus: Corpus) -> bool:
+    """0.1.0, whose manifests have no places, masked no identifiers."""
+    manifest = read_manifest(corpus.path, "corpus")
+    return "places" in manifest or bool(manifest["settings"]["keep_contacts"])

@@ -2,41 +2,34 @@
 
 import json
 import logging
+import os
 import shutil
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
+from uuid import uuid4
 
 from xxhash import xxh3_128_hexdigest
 
-from motvec import extras
 from motvec.corpus.cache import extraction
 from motvec.corpus.cache.jobs import Cache, File
 from motvec.corpus.cache.merging import Extracted, gather
 from motvec.corpus.dedup.duplicates import find_duplicates
 from motvec.corpus.folder import CACHE, SAMPLES, SHARDS, Corpus
-from motvec.corpus.records import Drop
 from motvec.corpus.settings import CorpusOptions, CorpusSettings
 from motvec.corpus.shards import Shard, grouped, write_shards
 from motvec.corpus.sources import Listing, Source, list_inputs, resolve_sources
-from motvec.errors import FileError, MotvecError, format_counts
+from motvec.corpus.summary import nothing_left, summary_of, tell
+from motvec.errors import FileError, MotvecError
 from motvec.files import folders
 from motvec.files.atomic import write_text
-from motvec.files.paths import AnyPath, Paths, as_text, user_path
+from motvec.files.paths import AnyPath, Paths, user_path
 from motvec.workers.cluster import dask_pool
 from motvec.workers.pool import Pool, process_pool, worker_count
 
 _WORTH_PROCESSES = 1 << 20  # bytes of input; below this, starting them takes longer than the work
-_DAMAGE_TOLD = 10
-_WORTH_A_WARNING = 0.02  # of the records, lost for being too short
-_TIPS = {
-    Drop.NOT_TEXT: "motvec reads web archives, HTML, text, JSON Lines (an object a line), Parquet, "
-    "CSV, PDF and DOCX. Save a spreadsheet as CSV, and unpack a zip or tar archive.",
-    Drop.MISSING_EXTRA: f"Reading PDF and Word files {extras.advice('documents')}",
-    Drop.NO_TEXT_FIELD: "A row's text must be one string, under a usual name or --text-field's.",
-    Drop.TOO_SHORT: "If the sources are all French, pass --assume-french.",
-}
 
 log = logging.getLogger(__name__)
 
@@ -85,8 +78,12 @@ def corpus_from(
         raise FileError(folder, "a corpus cannot be its own source. Choose another output.")
     with folders.claim(folder, "corpus", overwrite=overwrite) as finished:
         listing = list_inputs(sources)
+        if finished and not overwrite:
+            _require_same_sources(finished, listing, paths, folder)
         files = list(map(extraction.file_of, listing.inputs))
-        cache = Cache(folder.absolute() / CACHE / "extracts", settings, extraction.PART_BYTES)
+        cache = Cache(
+            folder.absolute() / CACHE / "extracts", settings, extraction.PART_BYTES, uuid4().hex
+        )
         keys = [file.key for file in files]
         inputs = _digest([cache.conditions, keys, listing.skipped, listing.sources])
         if finished and finished["inputs"] == inputs and _is_whole(Corpus(folder)):
@@ -97,17 +94,18 @@ def corpus_from(
             extracted = gather(files, cache)
             extracted.dropped.counts.update(listing.skipped)
             if not any(part.line_count for part in extracted.parts):
-                raise MotvecError(_nothing_left(_summary(listing, files, extracted, [])))
+                raise MotvecError(nothing_left(summary_of(listing, files, extracted, [])))
             folders.write_manifest(folder, "corpus", None)
             shards = _deduplicate(extracted, folder.absolute(), settings, pool)
         _prune(cache.folder, {Path(part.path).name for part in extracted.parts})
         samples = [*extracted.dropped.report("record"), *extracted.dropped_lines.report("line")]
         write_text(folder / SAMPLES, "".join(samples))
-        summary = _summary(listing, files, extracted, shards)
+        summary = summary_of(listing, files, extracted, shards)
         manifest = {
             "settings": asdict(settings),
             "sources": listing.sources,
-            "inputs": inputs,
+            "inputs": None if extracted.is_provisional else inputs,
+            "places": [_place(path, folder) for path in paths],
             "fingerprint": _digest([shard.digest for shard in shards]),
             "summary": summary,
             "shards": [
@@ -115,8 +113,43 @@ def corpus_from(
             ],
         }
         folders.write_manifest(folder, "corpus", manifest)
-    _tell(summary)
+    tell(summary)
     return Corpus(folder)
+
+
+def _place(path: Path, folder: Path) -> list[str]:
+    """Where a source lies, from the root and from the corpus, as digests that give no path away."""
+    real = os.path.realpath(path)
+    try:
+        return [_digest(real), _digest(os.path.relpath(real, os.path.realpath(folder)))]
+    except ValueError:  # on another of Windows' drives
+        return [_digest(real)]
+
+
+def _require_same_sources(
+    finished: folders.Manifest, listing: Listing, paths: list[Path], folder: Path
+) -> None:
+    """A source is still there if it is named again, or a folder that holds it is."""
+
+    def lacks(given: Iterable[Path]) -> bool:
+        places = {digest for path in given for digest in _place(path, folder)}
+        return any(map(places.isdisjoint, finished["places"]))
+
+    within = (
+        place
+        for item in listing.inputs
+        for place in (item.path, *item.path.parents[: item.name.count("/")])
+    )
+    if "places" in finished:
+        is_lost = lacks(paths) and lacks({*paths, *within})
+    else:  # 0.1.0 kept only their names
+        is_lost = not set(finished["sources"]) <= set(listing.sources)
+    if is_lost:
+        raise FileError(
+            folder,
+            f"this corpus was made from other sources ({', '.join(finished['sources']):.200}). "
+            "Name them too to add to it, or pass --overwrite to replace it.",
+        )
 
 
 def _is_whole(corpus: Corpus) -> bool:
@@ -146,48 +179,6 @@ def _deduplicate(
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     return shards
-
-
-def _summary(
-    listing: Listing, files: list[File], extracted: Extracted, shards: list[Shard]
-) -> dict[str, Any]:
-    """Every record is a document or is dropped for one reason."""
-    return {
-        "inputs": len(files),
-        "records": listing.skipped.total() + extracted.records,
-        "documents": sum(shard.documents for shard in shards),
-        "lines": sum(shard.lines for shard in shards),
-        "words": sum(shard.words for shard in shards),
-        "dropped": extracted.dropped.by_reason(),
-        "dropped_lines": extracted.dropped_lines.by_reason(),
-        "damaged": [
-            {"path": as_text(item.path), "cause": cause}
-            for item, file in zip(listing.inputs, files, strict=True)
-            if (cause := extracted.damage.get(file.key))
-        ],
-    }
-
-
-def _tell(summary: dict[str, Any]) -> None:
-    if (short := summary["dropped"].get(Drop.TOO_SHORT, 0)) > _WORTH_A_WARNING * summary["records"]:
-        log.warning(
-            "Texts too short for their language to be identified were dropped (%s). %s",
-            f"{short:,}",
-            _TIPS[Drop.TOO_SHORT],
-        )
-    if unread := summary["dropped"].get(Drop.MISSING_EXTRA):
-        log.warning("Documents were left unread (%s). %s", f"{unread:,}", _TIPS[Drop.MISSING_EXTRA])
-    log.info("The corpus now holds %s words.", f"{summary['words']:,}")
-
-
-def _nothing_left(summary: dict[str, Any]) -> str:
-    if not summary["records"]:
-        return "No French text was found: the sources hold no files."
-    reasons = format_counts(summary["dropped"])
-    damage = "".join(f"\n{d['path']}: {d['cause']}" for d in summary["damaged"][:_DAMAGE_TOLD])
-    read = f"Records read: {summary['records']:,} ({reasons})."
-    advice = "".join(f"\n{tip}" for reason, tip in _TIPS.items() if reason in summary["dropped"])
-    return f"No French text was found. {read}{damage}{advice}"
 
 
 def _prune(extracts: Path, names: set[str]) -> None:

@@ -1,6 +1,7 @@
 """What moves through the stage: records in, documents out, and a reason for every loss."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,10 +13,13 @@ class Drop(StrEnum):
     """Why a record gave no document, or a line was left out. Scripts read these names."""
 
     METADATA = "archive metadata"
+    NOT_ARTICLE = "not an article"
+    RESERVED = "mining reserved"
     REVISIT = "revisit"
     REDIRECT = "redirect"
     HTTP_ERROR = "HTTP error"
     NOT_TEXT = "not text"
+    ATTACHMENT = "attachment"
     NO_TEXT_FIELD = "no text field"
     MISSING_EXTRA = "missing extra"
     HIDDEN = "hidden"
@@ -43,6 +47,7 @@ class Dropped(NamedTuple):
     text: str = ""
     cause: str | None = None  # what is wrong with its file, if the user should be told
     is_fatal: bool = False  # the rest of its file is lost with it
+    is_passing: bool = False  # the disk or the network failed, and may not another time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +55,10 @@ class Record:
     """A page or a text, as it was stored."""
 
     body: bytes | str
-    is_html: bool = False
+    is_html: bool = False  # a page, of which only the main text is wanted
+    convert: Callable[[str], str | None] | None = None  # from other markup; None is over a limit
+    is_web: bool = False  # and so may be spam, unlike a user's own text
+    directives: Sequence[tuple[str, str]] = ()  # the HTTP headers that speak to robots
     charset: str | None = None
     chunked: bool = False
     content_encoding: str = ""

@@ -14,6 +14,7 @@ class CorpusOptions(TypedDict, total=False):
 
     extractor: Extractor | None
     text_field: str | Iterable[str] | None
+    encoding: str | None
     assume_french: bool | None
     keep_low_quality: bool | None
     keep_near_duplicates: bool | None
@@ -23,7 +24,8 @@ class CorpusOptions(TypedDict, total=False):
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings:
     extractor: Extractor = EXTRACTOR
-    text_field: tuple[str, ...] = ()  # the names to try in a row; without any, the usual ones
+    text_field: tuple[str, ...] = ()  # the fields to read; without any, all that hold prose
+    encoding: str | None = None  # of the text files that are not UTF-8; without it, it is detected
     assume_french: bool = False
     keep_low_quality: bool = False
     keep_near_duplicates: bool = False
@@ -40,6 +42,12 @@ class CorpusSettings:
 
     def __post_init__(self) -> None:
         require_one_of("extractor", self.extractor, get_args(Extractor))
+        try:
+            "é".encode("utf-8" if self.encoding is None else self.encoding)
+        except (LookupError, TypeError, ValueError):
+            raise MotvecError(
+                f"encoding must be one for French, such as cp1252, not {self.encoding!r}."
+            ) from None
         for name in self.text_field:
             if not isinstance(name, str) or not name.strip():
                 raise MotvecError(f"text field must be the name of a key or column, not {name!r}.")

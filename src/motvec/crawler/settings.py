@@ -8,9 +8,9 @@ from typing import Any, Self, TypedDict
 
 from motvec.errors import MotvecError, require_number, require_whole
 from motvec.options import require_known
+from motvec.pages.directives import AGENT
 from motvec.version import __version__
 
-AGENT = "motvec"  # the name under which robots.txt and META tags address this crawler
 MAX_CONTACT = 200  # characters
 
 _SUFFIX = re.compile(r"(?:\*?\.)?((?:[\w-]{1,63}\.)*[\w-]{1,63})\.?")

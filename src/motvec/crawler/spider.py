@@ -11,9 +11,9 @@ from motvec.crawler.frontier.queue import MAX_ATTEMPTS, Frontier, Section
 from motvec.crawler.parse import page, sitemaps
 from motvec.crawler.parse.novelty import new_french_words
 from motvec.crawler.records import TEXT, Link, LinkKind, Response, SkipReason
-from motvec.crawler.settings import AGENT, CrawlSettings
+from motvec.crawler.settings import CrawlSettings
 from motvec.crawler.storage.store import Store
-from motvec.pages.directives import directives
+from motvec.pages.directives import AGENT, directives
 
 _ROBOTS_ATTEMPTS = 5  # consecutive failures, after which a host backs off for long
 _BARE_DOMAIN_ATTEMPTS = 2  # each of them tries four URLs

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from urllib.parse import quote
 
 from yarl import URL
 
@@ -13,6 +14,7 @@ MAX_SEGMENTS = 20
 MAX_REPEATS = 3  # of one name in a path: wrong relative links give /a/b/a/b/a/b/...
 
 _HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*|[\da-f]*:[\da-f:.]+", re.ASCII)
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
 _RAW_BYTE = re.compile("[\udc80-\udcff]")  # of a header that is not UTF-8
 # By RFC 3986, %2F is not /. yarl would decode such escapes, so they go through it escaped twice.
 _RESERVED = re.compile(r"%(2[13-9A-CF]|3[ABDF]|40|5[BD])", re.IGNORECASE)
@@ -70,6 +72,15 @@ def _resolve(base: str, reference: str, keep_ids: bool) -> str | None:
         query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
     target = _ESCAPED_TWICE.sub(lambda m: f"%{m[1].upper()}", f"{path}?{query}" if query else path)
     return f"{url.scheme}://{host}{port}{target}"
+
+
+def with_query_in(encoding: str, reference: str) -> str:
+    """A browser sends a path in UTF-8, and a query in the encoding of the page that links to it."""
+    path, mark, query = reference.partition("?")
+    escaped = _NOT_ASCII.sub(
+        lambda text: quote(text[0].encode(encoding, "xmlcharrefreplace")), query
+    )
+    return path + mark + escaped
 
 
 def variants(url: str) -> list[str]:

@@ -35,6 +35,7 @@ def score_task(models: list[Vectors], task: Task) -> list[dict[str, Any]]:
                 "name": task.name,
                 "texts": len(task.texts),
                 "classes": sizes,
+                "rare_classes": task.rare,
                 "dropped": task.dropped,
                 "coverage": model.coverage(task.texts),
                 **_cross_validate(_features(model, task.texts), labels, StandardScaler, advance),

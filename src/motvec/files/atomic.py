@@ -1,8 +1,10 @@
 """Files that appear whole or not at all."""
 
+import errno
+import glob
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,31 +12,55 @@ from motvec.errors import FileError
 
 PARTIAL = ".partial"
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def atomic_write(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """Write beside `path`, then rename. Only a cache may do without being `durable`.
 
-    The temporary name is fixed, so that a rerun reuses what a killed run left.
+    Each run has its own temporary file, and removes those of earlier runs: they were killed,
+    or else they now fail.
     """
     if path.is_dir():
         raise FileError(path, "this is a folder; give the name of a file.")
     if path.exists() and not path.is_file():  # /dev/stdout or a pipe: nothing to rename
-        with path.open("wb") as file:
+        with naming_errors(path), path.open("wb") as file:
             yield file
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}{PARTIAL}")
+    for earlier in partials_of(path) if durable else ():
+        with suppress(OSError):
+            earlier.unlink()
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}{PARTIAL}")
     try:
-        with partial.open("wb") as file:
+        with naming_errors(path, partial), partial.open("xb") as file:
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        try:
+            partial.replace(path)
+        except FileNotFoundError:
+            raise FileError(path, "another command wrote this file meanwhile.") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def partials_of(path: Path) -> list[Path]:
+    return list(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}{PARTIAL}"))
+
+
+@contextmanager
+def naming_errors(path: Path, instead_of: Path | None = None) -> Iterator[None]:
+    """A write that fails for lack of room does not say where by itself."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename == str(instead_of) or (not error.filename and error.errno in _NO_ROOM):
+            error.filename = str(path)
+        raise
 
 
 def write_text(path: Path, text: str, *, durable: bool = True) -> None:

@@ -1,5 +1,6 @@
 """Files as streams of bytes, whose compression is known by their content."""
 
+import errno
 import io
 import os
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from motvec.progress import Advance
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 HEAD_BYTES = 1 << 20
+MAX_WHOLE_BYTES = 1 << 28  # of a file that cannot be read as a stream
 
 _BLOCK_BYTES = 1 << 16
 _OTHER_MAGIC = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")  # bzip2, xz and zstd
@@ -68,7 +70,7 @@ class _Decompressed(io.RawIOBase):
         except EOFError:
             self.fault = "the compressed data is cut short"
         except Exception as error:  # each decompressor has its own exceptions
-            if isinstance(error, OSError) and error.errno:  # the disk's fault, which may pass
+            if is_passing(error):
                 raise
             self.fault = f"the compressed data is damaged ({error})"
         before, self._stored_bytes = self._stored_bytes, self._file.tell()
@@ -77,6 +79,11 @@ class _Decompressed(io.RawIOBase):
         self._expanded_bytes += len(block)
         self.is_bomb = self._is_bounded and is_bomb(self._stored_bytes, self._expanded_bytes)
         return block
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether it is the disk's or the network's fault, and not that of what the file holds."""
+    return isinstance(error, OSError) and error.errno not in (None, errno.EINVAL)
 
 
 def is_bomb(stored_bytes: int, expanded_bytes: int) -> bool:
@@ -108,6 +115,14 @@ def open_bytes(
             raise FileError(path, BOMB)
         if raw.fault:
             raise FileError(path, f"{raw.fault} at byte {file.tell():,}. {detail}")
+
+
+def read_whole(path: Path) -> bytes:
+    with open_bytes(path, is_bounded=True) as stream:
+        content = stream.read(MAX_WHOLE_BYTES + 1)
+    if len(content) > MAX_WHOLE_BYTES:
+        raise FileError(path, f"over the limit of {MAX_WHOLE_BYTES:,} bytes.")
+    return content
 
 
 def read_head(path: Path) -> bytes:

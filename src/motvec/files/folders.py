@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from motvec.errors import FileError
-from motvec.files.atomic import PARTIAL, write_text
+from motvec.files.atomic import naming_errors, partials_of, write_text
 from motvec.version import __version__
 
 MANIFEST = "manifest.json"
 FORMAT_VERSIONS = {"benchmark": 1, "build": 1, "corpus": 1, "crawl": 1, "model": 1}
 
 _LOCK = ".lock"
-_BOOKKEEPING = {_LOCK, f".{MANIFEST}{PARTIAL}"}
 
 Manifest = dict[str, Any]
 
@@ -43,7 +42,7 @@ def read_manifest(folder: Path, kind: str) -> Manifest:
         raise FileError(folder, "no such file or folder.")
     if kind_of(folder) is None:
         raise FileError(folder, f"not a motvec {kind}: it has no readable {MANIFEST}.")
-    manifest = _manifest_of(folder, kind)
+    manifest = manifest_of(folder, kind)
     if not manifest.get("complete"):
         raise FileError(folder, f"this {kind} is unfinished. Run the command that makes it again.")
     return manifest
@@ -88,10 +87,10 @@ def claim(folder: Path, kind: str, *, overwrite: bool) -> Iterator[Manifest | No
     except Timeout:
         raise FileError(folder, "another motvec command is writing here.") from None
     try:
-        with lock:
+        with lock, naming_errors(folder):
             if kind_of(folder) is None:
                 write_manifest(folder, kind, None)
-            manifest = _manifest_of(folder, kind)
+            manifest = manifest_of(folder, kind)
             yield manifest if manifest.get("complete") else None
     except BaseException:
         if is_new and _contents(folder) == {MANIFEST}:  # failed with nothing worth resuming
@@ -102,10 +101,12 @@ def claim(folder: Path, kind: str, *, overwrite: bool) -> Iterator[Manifest | No
 
 
 def _contents(folder: Path) -> set[str]:
-    return {entry.name for entry in folder.iterdir()} - _BOOKKEEPING
+    return {entry.name for entry in {*folder.iterdir()} - {*partials_of(folder / MANIFEST)}} - {
+        _LOCK
+    }
 
 
-def _manifest_of(folder: Path, kind: str) -> Manifest:
+def manifest_of(folder: Path, kind: str) -> Manifest:
     if (found := kind_of(folder)) != kind:
         raise FileError(folder, f"this folder holds a motvec {found}, not a {kind}.")
     manifest: Manifest = json.loads((folder / MANIFEST).read_bytes())

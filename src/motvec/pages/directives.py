@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+AGENT = "motvec"  # the name under which robots.txt and META tags address us
+
 # Before a colon, these name a setting. Any other name there is a robot's.
 _SETTINGS = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _LABELLED = re.compile(r"\s*([a-z][\w.-]*)\s*:(.*)")

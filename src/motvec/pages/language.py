@@ -7,6 +7,7 @@ few words, so short lines are judged with their neighbours.
 # ruff: noqa: SIM905 (lists of words read best as text)
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -46,8 +47,11 @@ _CODE = re.compile(r"[=_$#{}|<>\\]|\w/\w+[/.]\w|(?:^| )[/-]-?[a-z]")
 _Verdict = Literal["French", "foreign", "unsure"]
 
 
-def french_lines(lines: list[str]) -> list[str]:
-    """A document's French paragraphs, with the short lines beside them that may be French."""
+def french_lines(lines: list[str], vouches: Callable[[str], bool] | None = None) -> list[str]:
+    """A document's French paragraphs, with the short lines beside them that may be French.
+
+    Away from foreign paragraphs, a short line also stays if `vouches` accepts it.
+    """
     judged = zip(map(_verdict, lines), lines, strict=True)
     runs = [(verdict, [line for _, line in run]) for verdict, run in groupby(judged, itemgetter(0))]
     kept = []
@@ -56,10 +60,14 @@ def french_lines(lines: list[str]) -> list[str]:
             kept += run
         elif verdict == "unsure":
             around = {other for other, _ in runs[max(0, number - 1) : number + 2]}
-            if "French" in around or ("foreign" not in around and _are_french_together(run)):
-                kept += filter(_may_be_french, run)
-            else:
-                kept += filter(_is_french_phrase, run)
+            is_amid_french = "French" in around or (
+                "foreign" not in around and _are_french_together(run)
+            )
+            passes = _may_be_french if is_amid_french else _is_french_phrase
+            may_vouch = is_amid_french or "foreign" not in around
+            kept += (
+                line for line in run if (vouches and may_vouch and vouches(line)) or passes(line)
+            )
     return kept
 
 

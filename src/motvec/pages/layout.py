@@ -2,6 +2,7 @@
 
 # ruff: noqa: SIM905 (lists of words read best as text)
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from motvec.pages.boilerplate import Kind, is_unseen, kind_of
+from motvec.text.superscripts import as_written
 
 MAX_DEPTH = 1000  # of nested elements
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -20,13 +22,14 @@ _BLOCKS = HEADINGS | frozenset(
     summary table tbody td tfoot th thead tr ul
     """.split()
 )
-_SILENT = frozenset({"-comment", "link", "meta", "rp", "rt", "script", "style", "template"})
+_SILENT = frozenset({"-comment", "del", "link", "meta", "rp", "rt", "script", "style", "template"})
 _GAPS = frozenset(
     """
     audio button canvas datalist embed iframe img input label map math noembed noframes object
     picture select svg textarea title video
     """.split()
 )
+_CALL = re.compile(r"\[?\d{1,3}\]?")  # of a note, which a style sheet raises
 _CELL = 80  # characters; a row of shorter cells is data, and reads as one line
 
 
@@ -131,9 +134,11 @@ class _Reader:
         if tag in _GAPS:
             self._gap()
         elif (child := node.first_child) is not None:
-            if tag != "sup" or child.tag != "a":  # the call of a footnote would stick to its word
+            if tag != "sup":
                 return self._enter_inline(node, tag)
-            self._gap()
+            if not is_unseen(node.attributes):
+                raised = " " if child.tag == "a" else node.text() or " "  # a link calls a note
+                self._text(as_written("".join(self.pieces[-3:]), raised))
         return None
 
     def _enter_inline(self, node: LexborNode, tag: str) -> _Leave | None:
@@ -145,6 +150,13 @@ class _Reader:
         target = attributes.get("href") if tag == "a" else None
         if target is None or (target.startswith("#") and self.blocks[-1].tag in HEADINGS):
             return _do_nothing
+        if (
+            "#" in target
+            and self.pieces
+            and not self.pieces[-1][-1:].isspace()
+            and _CALL.fullmatch(node.text())
+        ):
+            return None
         self.links += 1
         return self._leave_link
 

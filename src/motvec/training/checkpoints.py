@@ -2,7 +2,11 @@
 
 import json
 import logging
+import signal
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -57,13 +61,13 @@ class Checkpoints:
     ) -> None:
         self._path = folder / CHECKPOINT if folder else None
         self._run, self._every, self._overwrite = run, every, overwrite
-        self._can_resume = False
+        self._can_resume = self.is_interrupted = False
         self._start = self._due = float("inf")
         self._write_seconds = 0.0
 
     @property
     def is_due(self) -> bool:
-        return time.monotonic() >= self._due
+        return self.is_interrupted or time.monotonic() >= self._due
 
     @property
     def advice(self) -> str:
@@ -101,6 +105,28 @@ class Checkpoints:
         except OSError as error:  # the user may still free some space before the model is saved
             log.warning("Training goes on, but no checkpoint could be written: %s.", error.strerror)
         self.postpone()
+
+    @contextmanager
+    def deferring_interrupt(self) -> Iterator[None]:
+        """Ctrl-C makes a checkpoint due and sets `is_interrupted`. A second one stops at once."""
+
+        def defer(*_: object) -> None:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            self.is_interrupted = True
+
+        is_main = threading.current_thread() is threading.main_thread()
+        is_ours = (
+            self._path and is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if is_ours:
+            signal.signal(signal.SIGINT, defer)
+        try:
+            yield
+        finally:
+            if is_ours:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+        if self.is_interrupted:
+            raise KeyboardInterrupt
 
     def postpone(self) -> None:
         usual = max(_MIN_INTERVAL, _INTERVAL_PER_WRITE * self._write_seconds)

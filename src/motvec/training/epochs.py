@@ -85,7 +85,11 @@ def run_epochs(
     amount, unit = model.epoch_size
     left = settings.epochs * amount - sum(stats.done for stats in [*state.epochs, state.stats])
     try:
-        with thread_pool(model.threads) as pool, progress.task("Training", left, unit) as advance:
+        with (
+            checkpoints.deferring_interrupt(),
+            thread_pool(model.threads) as pool,
+            progress.task("Training", left, unit) as advance,
+        ):
             _loop(model, settings, state, checkpoints, pool, advance)
     except _DivergedError:
         raise MotvecError(
@@ -114,11 +118,14 @@ def _loop(
         if state.parts == len(model.parts):
             _end_epoch(state, settings, time.monotonic() - start)
             start = time.monotonic()
+        is_last_round = checkpoints.is_interrupted
         if checkpoints.is_due and monitor.is_loss_under(_CHECKPOINT_LOSS_RATIO):
             monitor.require_finite()
             checkpoints.save(model.weights, state)
         elif checkpoints.is_due:
             checkpoints.postpone()
+        if is_last_round:
+            return
     monitor.require_finite()
 
 

@@ -10,13 +10,15 @@ from itertools import chain, islice
 from typing import Any, cast
 
 from motvec import progress
-from motvec.corpus.folder import Corpus
+from motvec.corpus.filters.masking import masked_block
+from motvec.corpus.folder import Corpus, is_masked_as_asked
 from motvec.corpus.readers.detection import Kind, kind_of_input
-from motvec.corpus.readers.rows import read_json_lines
+from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.reading import Reading
 from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.sources import Input, Source, list_inputs, resolve_sources
 from motvec.errors import FileError, MotvecError
-from motvec.files.decoding import REPLACEMENT, open_text, split_blocks
+from motvec.files.decoding import MISFIT, open_text, split_blocks
 from motvec.files.paths import AnyPath, user_path
 from motvec.text.tokenizer import WHITESPACE
 
@@ -36,6 +38,11 @@ class TrainingText:
     skipped: Counter[str] = field(default_factory=Counter)  # grows as the blocks are read
     is_tokenized: bool = False
     corpus: Corpus | None = None  # where the text is one whole corpus, which can cache its ids
+    is_masked: bool = False
+
+    def masked_blocks(self) -> Iterator[bytes]:
+        """Without telephone numbers and personal identifiers, which must enter no vocabulary."""
+        return self.blocks if self.is_masked else map(masked_block, self.blocks)
 
 
 def open_training_text(sources: TextSources) -> TrainingText:
@@ -95,7 +102,7 @@ def text_of(sources: list[Source]) -> TrainingText:
     readable: list[tuple[Input, Kind]] = []
     for item in listing.inputs:
         kind = kind_of_input(item.path)
-        if kind in (Kind.TEXT, Kind.JSON_LINES):
+        if not kind.is_binary and kind not in (Kind.ARCHIVE, Kind.HTML, Kind.TABLE):
             readable.append((item, kind))
         elif kind.is_binary and item.path not in paths:
             skipped[f"files, {Drop.NOT_TEXT}"] += 1
@@ -111,6 +118,9 @@ def text_of(sources: list[Source]) -> TrainingText:
         names=listing.sources,
         blocks=_encoded_blocks(_read(readable, skipped)),
         skipped=skipped,
+        is_masked=all(
+            source.corpus is not None and is_masked_as_asked(source.corpus) for source in sources
+        ),
         corpus=sources[0].corpus if len(sources) == 1 else None,
     )
 
@@ -119,28 +129,36 @@ def _read(inputs: list[tuple[Input, Kind]], skipped: Counter[str]) -> Iterator[s
     total = sum(item.path.stat().st_size for item, _ in inputs)
     with progress.task("Reading words", total, "B") as advance:
         for item, kind in inputs:
-            is_json = kind is Kind.JSON_LINES
-            text, undecodable = "\n", 0
-            with open_text(item.path, advance, is_bounded=is_json) as chunks:
-                for text in _texts_of_rows(chunks, skipped) if is_json else split_blocks(chunks):
-                    if REPLACEMENT in text:  # far quicker than counting
-                        undecodable += text.count(REPLACEMENT)
-                    yield text
+            reading, text, undecodable = Reading(item.path, advance=advance), "\n", 0
+            for text in (
+                _plain(reading) if kind is Kind.TEXT else _of_records(kind, reading, skipped)
+            ):
+                if MISFIT in text:  # far quicker than counting
+                    undecodable += text.count(MISFIT)
+                    text = text.replace(MISFIT, "")
+                yield text
             if not text.endswith("\n"):
                 yield "\n"
             if undecodable:
                 skipped["undecodable characters"] += undecodable
                 log.warning(
-                    "%s: undecodable characters (%d) cut the words that they stand in. "
-                    "If there are many, save the whole file as UTF-8.",
+                    "%s: undecodable characters (%d) were left out. "
+                    "If there are many, make a corpus first, with --encoding.",
                     item.path,
                     undecodable,
                 )
 
 
-def _texts_of_rows(chunks: Iterator[str], skipped: Counter[str]) -> Iterator[str]:
-    for row in read_json_lines(chunks):
-        if isinstance(row, Dropped):
-            skipped[f"rows, {row.reason}"] += 1
+def _plain(reading: Reading) -> Iterator[str]:
+    with open_text(reading.path, reading.advance) as chunks:
+        yield from split_blocks(chunks)
+
+
+def _of_records(kind: Kind, reading: Reading, skipped: Counter[str]) -> Iterator[str]:
+    for record in read_records(kind, reading):
+        if isinstance(record, Dropped):
+            skipped[f"rows, {record.reason}"] += 1
+        elif (text := (record.convert or str)(str(record.body))) is None:
+            skipped[f"rows, {Drop.TOO_LARGE}"] += 1
         else:
-            yield f"{row.body!s}\n"
+            yield f"{text}\n"

@@ -45,7 +45,8 @@ class RunNumbers:
             spans = map(slice, starts[places].tolist(), stops[places].tolist())
             return self._look_up(list(map(data.__getitem__, spans)), new)
 
-        numbers, is_long = self._cached[slots], stops - starts > _KEY_BYTES
+        numbers: NDArray[np.intp] = self._cached[slots]
+        is_long = stops - starts > _KEY_BYTES
         missed = np.flatnonzero((self._low[slots] != low) | (self._high[slots] != high) | is_long)
         taken, first, slot_of = np.unique(slots[missed], return_index=True, return_inverse=True)
         owners = missed[first]

@@ -46,7 +46,8 @@ class SparseMatrix:
 
         def product(columns: Indices, values: Floats) -> Floats:
             gathered = dense.take(columns, 0).astype(np.float32, copy=False)
-            return np.matmul(values[:, None], gathered)[:, 0]
+            sums: Floats = values[:, None] @ gathered
+            return sums[:, 0]
 
         for rows, columns, values in self._blocks:
             for some in slices(len(rows), 1 + entries // columns.shape[1]):

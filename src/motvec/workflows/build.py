@@ -17,7 +17,7 @@ from motvec.errors import FileError, MotvecError
 from motvec.evaluation.pipeline import EvaluationOptions, EvaluationSuite
 from motvec.files import folders
 from motvec.files.atomic import write_text
-from motvec.files.paths import AnyPath, Paths, as_text, is_url, one_or_several, user_path
+from motvec.files.paths import AnyPath, Paths, is_url, one_or_several, user_path
 from motvec.options import of_group, require_known
 from motvec.training.adapt.pipeline import adaptation_spec
 from motvec.training.distill.pipeline import distill_from, load_teachers
@@ -101,7 +101,7 @@ def build(
         if teachers:
             text = text_of([resolve_source(corpus)])
             vectors = distill_from(vectors, text, teachers, model, SENTENCES, overwrite)
-        scores = suite.score([(as_text(model), vectors)])
+        scores = suite.score([(model.name, vectors)])
         crawled = crawl.summary if crawl else None
         write_text(folder / REPORT, render(crawled, corpus.summary, vectors, scores["models"][0]))
         folders.write_manifest(folder, "build", {"scores": scores})

@@ -13,7 +13,8 @@ from motvec.corpus.word_scan import scan
 
 def rows(documents):
     return "".join(
-        json.dumps({"url": name, "text": "\n".join(lines)}) + "\n" for name, lines in documents
+        json.dumps({"url": name, "text": "\n".join(lines), "dump": "CC-MAIN"}) + "\n"
+        for name, lines in documents
     ).encode()
 
 

@@ -47,7 +47,7 @@ def test_contacts_side_by_side():
         *("3.0123456789", "article L. 123-45-67", "loi n° 2016-1321", "pourvoi n° 09-12.345"),
         *("ISBN 978-2-07-036822-8", "ISBN 0-19-852663-6", "ISBN : 0198526636", "9782070368228"),
         *("(ISBN 9780198526636 et 0198526636)", "ISBN-10 0198526636"),
-        *("SIRET 732 829 320 00074", "FR76 3000 6000 0112 3456 7890 189", "192.168.01.10"),
+        *("SIRET 732 829 320 00074", "FR76 3000 6000 0112 3456 7890 188", "192.168.01.10"),
         *("commande n° 0123456789", "3 pommes @ 2.50", "@marie sur le réseau", "p. 234-567"),
     ],
 )
@@ -62,3 +62,44 @@ def test_masks_are_single_tokens_and_can_be_turned_off(corpus_of):
         *("le", "<phone>", "ou", "écrivez", "à", "l'", "adresse", "<email>")
     ]
     assert [d.text for d in corpus_of(text.encode(), keep_contacts=True)] == [text]
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        *(
+            "FR14 2004 1010 0505 0001 3M02 606",
+            "fr1420041010050500013m02606",
+            "BE68 5390 0754 7034",
+        ),
+        *(
+            "20041 01005 0500013M026 06",
+            "4111 1111 1111 1111",
+            "5555-5555-5555-4444",
+            "378282246310005",
+        ),
+        *(
+            "2 95 10 99 126 111 93",
+            "253072B07300470",
+            "756.9217.0769.85",
+            "85.07.30-033.28",
+            "0701987765493",
+        ),
+    ],
+)
+@pytest.mark.parametrize("line", ["Voici {} pour vous.", "({})", "le 12 {} 2024 et", "n°{}"])
+def test_an_identifier_that_passes_its_checksum_is_masked(number, line):
+    assert masked(line.format(number)) == line.format("<identifiant>")
+
+
+def test_some_identifiers_need_a_word_before_them():
+    for label, number in [("NAS :", "130 692 544"), ("sécurité sociale", "295109912611100")]:
+        assert masked(f"{label} {number}") == f"{label} <identifiant>"
+        assert masked(f"pièce {number}") == f"pièce {number}"
+
+
+@pytest.mark.parametrize(
+    "part", ["4111 1111 1111 1112", "9111111111111110", "3017620422003", "AB1234567890123456"]
+)
+def test_part_numbers_stay(part):
+    assert masked(f"la pièce {part}.") == f"la pièce {part}."

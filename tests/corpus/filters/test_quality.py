@@ -1,3 +1,4 @@
+import json
 import unicodedata
 
 import pytest
@@ -34,7 +35,10 @@ def kept(corpus_of):
     """The lines that a document keeps, and the losses, with no language filter in the way."""
 
     def build(lines, **options):
-        content = "\n".join([SENTENCES[3][6:], "", *lines]).encode()
+        texts = SENTENCES[3][6:], "\n".join(lines)
+        content = "\n".join(
+            json.dumps({"text": text, "dump": "CC-MAIN"}) for text in texts
+        ).encode()
         corpus = corpus_of(content, assume_french=True, **options)
         found = [line for document in corpus for line in document.text.split("\n")][1:]
         return found, corpus.summary["dropped"], corpus.summary["dropped_lines"]
@@ -55,7 +59,6 @@ def test_french_as_it_is_written_stays(kept, genre):
         ([FIGURES], "mostly symbols"),
         (FIGURES.split(" | "), "mostly symbols"),
         ([" ".join(["Achetez nos montres de luxe à prix cassés !"] * 12)], "repetitive"),
-        ([SENTENCES[0].encode().decode("cp1252")], "garbled"),
     ],
 )
 def test_each_poor_document_has_its_reason(kept, lines, reason):

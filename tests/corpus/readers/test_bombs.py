@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zipfile
 import zlib
 
@@ -11,8 +12,8 @@ import pytest
 import capped
 import motvec
 from archives_made import HTML, page, prose, response
-from documents_made import as_parquet, pdf, word_file
-from motvec.corpus.readers import docx
+from documents_made import as_parquet, pdf, pdf_of, printed, spreadsheet, word_file
+from motvec.corpus.readers import markup
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +57,7 @@ def test_bombs_are_refused_and_the_text_around_them_is_kept(tmp_path):
         "6.docx": word_file_of(b"<a>" + b"<b/>" * 12 * MIB + b"</a>"),
         "7.parquet": as_parquet([{"text": "a" * 9 * MIB}] * 2, compression="zstd"),
         "8.warc.gz": gzip.compress(body) + archived[6],
-        "9.pdf": pdf([]).replace(b">>stream\n", b"/Filter/FlateDecode>>stream\n" + deflated),
+        "9.pdf": pdf_of(deflated, filters=b"/FlateDecode"),
     }
     (tmp_path / "in").mkdir()
     for name, content in files.items():
@@ -66,9 +67,9 @@ def test_bombs_are_refused_and_the_text_around_them_is_kept(tmp_path):
     summary, texts = json.loads(run.stdout)
     assert texts == lines
     causes = {damage["path"].rpartition("/")[2]: damage["cause"] for damage in summary["damaged"]}
-    assert list(causes) == [name for name in files if name not in ("6.docx", "8.warc.gz")]
+    assert list(causes) == [name for name in files if name != "8.warc.gz"]
     assert all("compression bomb" in cause for cause in causes.values())
-    assert (summary["dropped"]["too large"], summary["dropped"]["damaged"]) == (6, 4)
+    assert (summary["dropped"]["too large"], summary["dropped"]["damaged"]) == (3, 7)
 
 
 @pytest.mark.parametrize(
@@ -83,9 +84,27 @@ def test_an_endless_line_is_one_loss(corpus_of, name, head, tail):
 
 @pytest.mark.parametrize("limit", ["MAX_MARKUP_BYTES", "MAX_NODES"])
 def test_a_word_files_limits_hold_once_unzipped(corpus_of, monkeypatch, limit):
-    monkeypatch.setattr(docx, limit, 50)
-    with pytest.raises(motvec.MotvecError, match="too large: 1"):
+    monkeypatch.setattr(markup, limit, 50)
+    with pytest.raises(motvec.MotvecError, match="over (the limit of )?50 "):
         corpus_of(word_file())
+
+
+def test_a_file_that_hides_its_size_is_stopped_and_what_came_before_is_kept(corpus_of):
+    lines = prose(0, 2)
+    hidden = zlib.compress(bomb("", b" ", 1, wbits=15))  # compressed twice
+    pages = pdf_of(zlib.compress(zlib.compress(printed(lines[:1]))), hidden, filters=b"[/Fl /Fl]")
+    rows = [{"text": lines[0]}, *[{"text": "a" * MIB}] * 60]  # a dictionary holds it once
+    far = spreadsheet({"Avis": [["texte"], [lines[0]]], "Loin": {"A1": "a", "XFD1048576": "b"}})
+    for content in (
+        pages,
+        as_parquet(rows, compression="zstd", dictionary_pagesize_limit=9 * MIB),
+        far,
+    ):
+        corpus = corpus_of(content)
+        assert next(iter(corpus)).text == lines[0]
+        assert re.search(
+            "compression bomb|larger than it looks", corpus.summary["damaged"][0]["cause"]
+        )
 
 
 def test_a_blank_picture_is_no_bomb(corpus_of):

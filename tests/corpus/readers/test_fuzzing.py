@@ -15,6 +15,7 @@ from documents_made import as_parquet, pdf, word_file
 from motvec.corpus.cache.parts import PartWriter
 from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.reading import Reading
 from motvec.corpus.settings import CorpusSettings
 
 pytestmark = pytest.mark.slow
@@ -70,7 +71,7 @@ def test_a_mangled_file(tmp_path, name):
         path.write_bytes(mangled(FILES[name], chance))
         writer = PartWriter(name, CorpusSettings())
         try:
-            for record in read_records(path, kind_of_input(path)):
+            for record in read_records(kind_of_input(path), Reading(path)):
                 writer.add(record)
         except motvec.FileError as error:
             outcomes[error.cause] += 1

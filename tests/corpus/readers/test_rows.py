@@ -9,8 +9,9 @@ from pyarrow import parquet
 
 import motvec
 from archives_made import ENGLISH, SENTENCES, prose
-from documents_made import as_parquet
-from motvec.corpus.readers import rows
+from documents_made import as_parquet, opendocument, spreadsheet
+from motvec.corpus.readers import json as json_reader
+from motvec.corpus.readers import tables
 from motvec.files.zstandard import zstd
 
 URL, DATE = "https://exemple.fr/", "2024-03-12T08:00:00Z"
@@ -56,11 +57,17 @@ def test_the_layouts_of_public_corpora(corpus_of, store, layout):
 
 
 @pytest.mark.parametrize(("name", "store"), [("a.jsonl", as_json_lines), ("a.parquet", as_parquet)])
-def test_another_field_must_be_named(corpus_of, name, store):
-    content = store([{"id": "1", "Réponse": SENTENCES[0]}])
-    with pytest.raises(motvec.MotvecError, match=r"are 'id', 'Réponse'\. Name .* --text-field"):
-        corpus_of(content, name)
+def test_every_field_of_prose_is_read_unless_some_are_named(corpus_of, name, store):
+    content = store(
+        [{"id": 1, "Réponse": SENTENCES[0], "suite": [{"par": "Anne Roy", "dit": SENTENCES[1]}]}]
+    )
+    corpus = corpus_of(content, name)
+    assert texts(corpus) == ["\n".join(SENTENCES[:2])]
+    told = {"read": ["Réponse", "suite.dit"], "passed_over": ["id", "suite.par"]}
+    assert corpus.summary["fields"] == [{"path": name, "files": 1, **told}]
     assert texts(corpus_of(content, name, text_field=["corps", "reponse"])) == SENTENCES[:1]
+    with pytest.raises(motvec.MotvecError, match=r"under 'corps'; the fields are 'id', 'Réponse'"):
+        corpus_of(content, name, text_field="corps")
 
 
 @pytest.mark.parametrize("store", [as_json_lines, as_parquet])
@@ -70,23 +77,18 @@ def test_a_dot_leads_into_an_object(corpus_of, store):
 
 
 def test_json_lines_count_bad_rows_and_report_the_first(corpus_of):
-    bad = b'\n{"text": "Le d\n[1]\n{"titre": "Essai"}\n' + row(None) + row("") + row(ENGLISH)
+    bad = b'\n{"text": "Le d\n[1]\n{"nom": "Essai"}\n' + row(None) + row("") + row(ENGLISH)
     corpus = corpus_of(row(SENTENCES[0]) + bad + row(f"{SENTENCES[1]} \ud83d"))
     assert texts(corpus) == [SENTENCES[0], f"{SENTENCES[1]} ?"]
-    reasons = {"no text field": 3, "undecodable": 1, "empty": 1, "not French": 1}
+    reasons = {"no text field": 2, "undecodable": 1, "empty": 2, "not French": 1}
     assert corpus.summary["dropped"] == reasons
-    assert corpus.summary["damaged"][0]["cause"] == "line 3 is not JSON. Faults in all: 2."
+    assert corpus.summary["damaged"][0]["cause"] == "line 3 is not JSON."
 
 
 def test_a_cut_is_reported_rather_than_the_half_row_that_it_leaves(corpus_of):
     corpus = corpus_of(gzip.compress(b"".join(map(row, prose(0, 100))))[:-100], "a.jsonl.gz")
     assert texts(corpus)[:50] == prose(0, 50)
     assert corpus.summary["damaged"][0]["cause"].startswith("the compressed data is cut short")
-
-
-def test_rows_whose_text_is_not_a_string_get_advice(corpus_of):
-    with pytest.raises(motvec.MotvecError, match="text must be one string"):
-        corpus_of(row(SENTENCES))
 
 
 @pytest.mark.parametrize("header", [[], [["Client", "Courriel", "Demande", "Réponse"]]])
@@ -98,7 +100,7 @@ def test_every_column_of_prose_is_read_and_no_other(corpus_of, header):
 
 def test_a_table_without_prose_is_refused_and_none_of_its_cells_quoted(corpus_of):
     table = [[n, "Anne Roy", f"anne{n}@exemple.fr"] for n in range(3)]
-    with pytest.raises(motvec.MotvecError, match="no column holds prose") as refusal:
+    with pytest.raises(motvec.MotvecError, match="no field holds prose") as refusal:
         corpus_of(as_csv(table).encode(), "clients.csv")
     assert "anne" not in str(refusal.value).lower()
 
@@ -123,7 +125,8 @@ def test_json_lines_that_begin_with_a_comment_are_not_read_as_prose(corpus_of):
     ids=["JSON Lines", "CSV", "quoted CSV"],
 )
 def test_a_row_over_the_limit_does_not_hide_the_next(corpus_of, monkeypatch, name, content):
-    monkeypatch.setattr(rows, "MAX_BODY_BYTES", 200)
+    for reader in (json_reader, tables):
+        monkeypatch.setattr(reader, "MAX_BODY_BYTES", 200)
     corpus = corpus_of(content, name)
     assert (texts(corpus), corpus.summary["dropped"]) == ([SENTENCES[1]], {"too large": 1})
 
@@ -162,7 +165,7 @@ def test_parquet_types(corpus_of):
     table = [{"text": SENTENCES[0].encode(), "date": datetime(2024, 3, 12)}, {"text": None}]
     corpus = corpus_of(as_parquet(table))
     assert [(d.text, d.date) for d in corpus] == [(SENTENCES[0], "2024-03-12T00:00:00")]
-    assert corpus.summary["dropped"] == {"no text field": 1}
+    assert corpus.summary["dropped"] == {"empty": 1}
 
 
 def test_a_damaged_row_group_hides_none_after_it(corpus_of):
@@ -176,3 +179,84 @@ def test_a_damaged_row_group_hides_none_after_it(corpus_of):
     assert corpus.summary["damaged"][0]["cause"].startswith("row group 1, of 2 rows, is damaged")
     with pytest.raises(motvec.MotvecError, match="not a whole Parquet file"):
         corpus_of(content[:-20])
+
+
+def test_a_comment_far_down_an_empty_column_is_read(corpus_of):
+    table = [
+        ["id", "ville", "précision"],
+        *([n, "Pau", ""] for n in range(300)),
+        [300, "Pau", SENTENCES[0]],
+    ]
+    corpus = corpus_of(as_csv(table).encode(), "a.csv")
+    assert (texts(corpus), corpus.summary["fields"][0]["read"]) == ([SENTENCES[0]], ["précision"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (
+            "<p>Merci <b>beau</b>coup&nbsp;à vous</p><p>et à l&#39;équipe</p>",
+            "Merci beaucoup à vous\net à l'équipe",
+        ),
+        ("Merci <b>à vous</b>\net à l'équipe<br>de nuit", None),
+        ("Caf&eacute; &amp; th&eacute; pour la R&D", "Café & thé pour la R&D"),
+        ("La balise <div> échoue si a < b et b > c", "La balise <div> échoue si a < b et b > c"),
+    ],
+)
+def test_html_in_a_cell_gives_its_text(corpus_of, cell, text):
+    [found] = texts(corpus_of(as_csv([["id", "texte"], [1, cell]]).encode(), "a.csv"))
+    assert found == (text or "Merci à vous et à l'équipe\nde nuit")
+
+
+def test_every_visible_sheet_of_a_workbook_is_a_table(corpus_of):
+    sheets = {"Avis": [["Bilan"], [], *TABLE], "Vide": [], "Suite": [["Texte"], [SENTENCES[3]]]}
+    corpus = corpus_of(spreadsheet(sheets | {"_Caché": [["Texte"], prose(0, 1)]}))
+    assert (texts(corpus), corpus.summary["dropped"]) == ([*REVIEWS, SENTENCES[3]], {"hidden": 1})
+
+
+def test_a_libreoffice_sheet(corpus_of):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{cell.format(text)}</table:table-row>" for text in SENTENCES)
+    content = opendocument(f'<table:table table:name="a">{rows}</table:table>', "spreadsheet")
+    assert texts(corpus_of(content)) == SENTENCES
+
+
+SQUAD = {
+    "version": "1.1",
+    "data": [
+        {
+            "title": "Village",
+            "paragraphs": [{"context": context, "qas": [{"id": "q", "question": question}]}],
+        }
+        for context, question in (SENTENCES[:2], SENTENCES[2:])
+    ],
+}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    ("content", "documents"),
+    [
+        (SQUAD, ["\n".join(SENTENCES[:2]), "\n".join(SENTENCES[2:])]),
+        (SENTENCES, SENTENCES),
+        ([{"note": float("nan"), "avis": text} for text in SENTENCES], SENTENCES),
+        (
+            {f"a{n}@exemple.fr": {"dit": text} for n, text in enumerate(SENTENCES)},
+            ["\n".join(SENTENCES)],
+        ),
+    ],
+    ids=["SQuAD", "strings", "NaN", "by key"],
+)
+def test_json_of_any_shape(corpus_of, content, documents, indent):
+    corpus = corpus_of(json.dumps(content, indent=indent).encode())
+    assert texts(corpus) == documents
+    assert "exemple" not in json.dumps(corpus.summary)
+
+
+@pytest.mark.parametrize(
+    ("end", "cause"), [("", "cut short"), (",[" + "[" * 200, "nested over 100")]
+)
+def test_json_keeps_the_rows_before_its_damage(corpus_of, end, cause):
+    corpus = corpus_of((json.dumps([{"text": text} for text in SENTENCES])[:-1] + end).encode())
+    assert texts(corpus) == SENTENCES
+    assert cause in corpus.summary["damaged"][0]["cause"]

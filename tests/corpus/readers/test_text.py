@@ -4,6 +4,7 @@ import lzma
 
 import pytest
 
+import motvec
 from archives_made import ENGLISH, SENTENCES, page, prose
 from motvec.files.zstandard import zstd
 
@@ -62,10 +63,10 @@ def test_one_huge_line_is_cut_between_words(corpus_of):
 
 
 def test_lines_lost_from_a_kept_document_are_counted(corpus_of):
-    lines = [SENTENCES[0], ENGLISH, "Un caf\ufffd noir.", SENTENCES[1], SENTENCES[0]]
+    lines = [SENTENCES[0], ENGLISH, "Un th\ufffde tr\ufffds noir.", SENTENCES[1], SENTENCES[0]]
     corpus = corpus_of("\n".join(lines).encode())
     assert texts(corpus) == [DOCUMENTS[0]]
-    assert corpus.summary["dropped_lines"] == {"not French": 1, "undecodable": 1, "repeated": 1}
+    assert corpus.summary["dropped_lines"] == {"not French": 1, "garbled": 1, "repeated": 1}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -73,3 +74,39 @@ def test_a_saved_page(corpus_of, encoding):
     [document] = corpus_of(page(*SENTENCES).decode().encode(encoding), "page.html")
     assert document.text.split("\n") == SENTENCES
     assert (document.source, document.url, document.date) == ("page.html", None, None)
+
+
+def test_bytes_that_misfit_cost_only_themselves_and_are_counted(corpus_of, caplog):
+    first, second = (sentence.encode() for sentence in SENTENCES[:2])
+    corpus = corpus_of(first[:20] + b"\x92" + first[20:] + b"\n" + second + b" Voil\xe0 \xe9t\xe9.")
+    assert texts(corpus) == [f"{SENTENCES[0]}\n{SENTENCES[1]} Voil t."]
+    assert corpus.summary["undecodable_characters"] == 4
+    assert "--encoding" in caplog.text
+
+
+SIMPLE = "La fenêtre de la chambre a été réparée dès le début de la journée."
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("utf-8", "cp1252"),
+        ("utf-8", "mac-roman"),
+        ("cp850", "cp1252"),
+        ("cp1252", "cp850"),
+        ("cp1252", "utf-8"),
+    ],
+)
+def test_garbled_text_is_never_kept(corpus_of, written, read):
+    content = SIMPLE.encode(written).decode(read, "replace").encode()
+    with pytest.raises(motvec.MotvecError, match=r"(?s)garbled: 1.*--encoding"):
+        corpus_of(content, keep_low_quality=True, assume_french=True)
+
+
+def test_a_named_encoding_is_for_what_is_not_utf_8(corpus_of):
+    for encoding in ("cp037", "utf-8", "utf-16"):
+        assert texts(corpus_of(SIMPLE.encode(encoding), encoding="cp037")) == [SIMPLE]
+    with pytest.raises(motvec.MotvecError, match="it is not in utf-8"):
+        corpus_of(SIMPLE.encode("cp1252"), encoding="utf-8")
+    with pytest.raises(motvec.MotvecError, match="such as cp1252, not 'zip'"):
+        corpus_of(b"", encoding="zip")

@@ -11,6 +11,7 @@ import motvec
 from archives_made import ENGLISH, SENTENCES, arc_records, http, page, record, response
 from motvec.corpus.readers.detection import Kind
 from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.reading import Reading
 from motvec.corpus.records import MAX_BODY_BYTES, Dropped, Record
 
 WARC = [response(page(sentence)) for sentence in SENTENCES[:3]]
@@ -22,7 +23,7 @@ def read(path, content):
     path.write_bytes(content)
     records, causes = [], []
     try:
-        for item in read_records(path, Kind.ARCHIVE):
+        for item in read_records(Kind.ARCHIVE, Reading(path)):
             if isinstance(item, Dropped) and item.cause:
                 causes.append(item.cause)
             else:
@@ -223,3 +224,27 @@ def test_a_real_page_stored_13_ways_is_one_document(data, tmp_path):
     summary = motvec.build_corpus(data / "warc/encodings.warc.gz", tmp_path / "corpus").summary
     assert (summary["documents"], summary["dropped"]) == (1, {"duplicate": 12})
     assert summary["dropped_lines"]["repeated"] >= 12 * summary["lines"]
+
+
+def test_an_interim_answer_is_passed_over(corpus_of):
+    hints = http(b"", "Link: </a.css>; rel=preload", status="103 Early Hints")
+    [document] = corpus_of(record(hints * 2 + http(page(SENTENCES[0]))))
+    assert document.text == SENTENCES[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "meta", "is_reserved"),
+    [
+        ("TDM-Reservation: 1", "", True),
+        ("X-Robots-Tag: noarchive, noai", "", True),
+        ("", "<META content='noai, noimageai' name=robots>", True),
+        ("", '<meta name="tdm-reservation" content="1">', True),
+        ("tdm-reservation: 1", '<meta name="tdm-reservation" content="0">', False),
+        ("X-Robots-Tag: otherbot: noai", '<meta name="author" content="Noailles">', False),
+    ],
+)
+def test_an_opt_out_holds_in_any_archive(corpus_of, header, meta, is_reserved):
+    asking = response(meta.encode() + page(SENTENCES[1]), *filter(None, [header]))
+    corpus = corpus_of(WARC[0] + asking)
+    assert corpus.summary["dropped"] == ({"mining reserved": 1} if is_reserved else {})
+    assert SENTENCES[1][:20] not in corpus.samples.read_text("utf-8")

@@ -53,4 +53,4 @@ def test_a_link_is_not_taken_for_a_file(tmp_path):
 
 def test_every_archive_has_a_digest_to_keep_a_bomb_from_being_unpacked():
     archives = [file for item in CATALOGUE.values() for file in item.files if file.members]
-    assert [len(file.sha256) for file in archives] == [64] * 5
+    assert [len(file.sha256) for file in archives] == [64] * 4

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import motvec
 from motvec.cli import flags
@@ -14,13 +14,14 @@ def corpus(
         list[str],
         Argument(
             metavar="SOURCE...",
-            help="Web archives, crawls, HTML, text, JSON Lines, Parquet, CSV, PDF, DOCX, "
-            "or folders.",
+            help="Text, documents, tables, e-mails, wiki dumps, web archives, crawls or folders.",
         ),
     ],
     output: flags.OutputFolder,
     cleaning: CorpusFlags,
-    overwrite: flags.AmongOthers = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a corpus made from other sources.")
+    ] = False,
     json: flags.Json = False,
 ) -> None:
     """Make a clean French corpus from archives, pages, tables and documents.

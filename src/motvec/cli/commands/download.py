@@ -37,14 +37,20 @@ def download(
     if sha256 and len(names) > 1:
         raise MotvecError("--sha256 is for one file. End each URL with #sha256=DIGEST instead.")
     items = [item_for(name, sha256) for name in names]  # a slip is found before any long work
-    results = []
+    results, failures = [], []
     for name, item in zip(names, items, strict=True):
-        path = motvec.download(name, sha256=sha256, mirror=mirror, overwrite=overwrite)
+        try:
+            path = motvec.download(name, sha256=sha256, mirror=mirror, overwrite=overwrite)
+        except MotvecError as error:  # the others are still worth having
+            failures.append(str(error))
+            continue
         results.append({"name": item.name, "kind": item.kind, "path": str(path), **item.about})
         if not json:
             show(f"{item.name}: {path}")
-    if json:
+    if json and results:
         show_json({"downloads": results})
+    if failures:
+        raise MotvecError("\n".join(failures))
 
 
 def _show_catalogue(as_json: bool) -> None:

@@ -17,19 +17,30 @@ class CorpusFlags(TypedDict, total=False):
         list[str],
         Option(
             metavar="NAME",
-            help="The key or column of the text in JSON Lines, Parquet and CSV. May be repeated.",
-            show_default="text, content, texte...",
+            help="The column, key or element to read in tables, JSON and XML. May be repeated.",
+            show_default="all that hold prose",
+        ),
+    ]
+    encoding: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="That of the files that are not UTF-8, such as cp850.",
+            show_default="detected",
         ),
     ]
     assume_french: Annotated[bool, Option("--assume-french", help="Skip the language filter.")]
     keep_low_quality: Annotated[
-        bool, Option("--keep-low-quality", help="Keep keyword lists, figures and repetitive text.")
+        bool,
+        Option(
+            "--keep-low-quality", help="Keep the web's keyword lists, figures and repetitive text."
+        ),
     ]
     keep_near_duplicates: Annotated[
-        bool, Option("--keep-near-duplicates", help="Keep documents that resemble an earlier one.")
+        bool, Option("--keep-near-duplicates", help="Keep web pages that resemble an earlier one.")
     ]
     keep_contacts: Annotated[
-        bool, Option("--keep-contacts", help="Do not mask e-mail addresses and telephone numbers.")
+        bool, Option("--keep-contacts", help="Do not mask contacts, IBANs and other identifiers.")
     ]
     workers: Annotated[
         int, Option(metavar="N", help="Processes that extract.", show_default="all cores")

@@ -20,12 +20,12 @@ from motvec.corpus.sources import Input
 from motvec.errors import FileError
 from motvec.workers.pool import Pool
 
-VERSION = 6  # of what extraction gives; raising it voids the cache
+VERSION = 7  # of what extraction gives; raising it voids the cache
 PART_BYTES = 2 << 20  # about half a second's work
 
 _MAX_SHARES = 32  # with more, reading an input takes longer than cleaning one share of it
 _BUNDLE_JOBS = 64
-_READ_WHOLE = (Kind.HTML, Kind.PDF, Kind.DOCX, Kind.OTHER)
+_READ_WHOLE = (Kind.HTML, Kind.MESSAGE, Kind.PDF, Kind.DOCX, Kind.OPENDOCUMENT, Kind.OTHER)
 _POLL_SECONDS = 0.5
 
 

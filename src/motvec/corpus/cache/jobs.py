@@ -14,6 +14,7 @@ from motvec import extras
 from motvec.corpus.cache.parts import Header, Part, PartWriter, open_part
 from motvec.corpus.readers.detection import Kind, kind_of_input
 from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.reading import Reading
 from motvec.corpus.readers.warc import record_of
 from motvec.corpus.readers.warc_framing import first_start, frames_from
 from motvec.corpus.records import Drop, Dropped, Record
@@ -22,12 +23,12 @@ from motvec.errors import FileError
 
 _RECORD_BYTES = 256  # what a record costs whatever its size, as so many bytes of text
 
-_DOCUMENTS = (Kind.PDF, Kind.DOCX)
-_ALWAYS = ("assume_french", "keep_low_quality", "keep_contacts")
+_ALWAYS = ("assume_french", "keep_low_quality", "keep_contacts", "encoding")
+_WITH_FIELDS = (Kind.JSON_LINES, Kind.JSON, Kind.XML, Kind.TABLE, Kind.SPREADSHEET, Kind.PARQUET)
 _BEARS_ON = {
     **dict.fromkeys([Kind.ARCHIVE, Kind.HTML], ("extractor",)),
-    **dict.fromkeys([Kind.JSON_LINES, Kind.TABLE, Kind.PARQUET], ("text_field",)),
-    **dict.fromkeys(_DOCUMENTS, ("reads_documents",)),
+    **dict.fromkeys(_WITH_FIELDS, ("text_field",)),
+    Kind.PDF: ("reads_documents",),
 }
 
 
@@ -38,6 +39,7 @@ class Cache:
     folder: Path
     settings: CorpusSettings
     part_bytes: int
+    run: str  # a part that met a passing error holds for this run only
 
     @cached_property
     def conditions(self) -> dict[str, Any]:
@@ -49,11 +51,13 @@ class Cache:
         return self.folder / f"{key}.{number}"
 
     def open(self, key: str, number: int) -> tuple[Header, Part] | None:
-        return open_part(self.path(key, number), self.conditions)
+        return open_part(self.path(key, number), self.conditions | {"run": self.run})
 
     def save(self, writer: PartWriter, key: str, number: int, kind: Kind) -> None:
         names = (*_ALWAYS, *_BEARS_ON.get(kind, ()))
         writer.header.settings = {name: self.conditions[name] for name in names}
+        if writer.header.is_provisional:
+            writer.header.settings["run"] = self.run
         writer.save(self.path(key, number))
 
 
@@ -113,19 +117,24 @@ class Stream(NamedTuple):
             nonlocal read
             read += amount
 
+        reading = Reading(
+            self.file.path, cache.settings.text_field, cache.settings.encoding, advance
+        )
+
         def records() -> Iterator[Record | Dropped]:
             nonlocal kind
             kind = kind_of_input(self.file.path)
-            if kind in _DOCUMENTS and cache.conditions["reads_documents"]:
+            if kind is Kind.PDF and cache.conditions["reads_documents"]:
                 # A cluster's worker may lack it, and its verdict would stay in the cache.
-                extras.require("documents", "Every worker that reads PDF and Word files")
-            found = read_records(self.file.path, kind, cache.settings.text_field, advance)
+                extras.require("documents", "Every worker that reads PDF files")
+            found = read_records(kind, reading)
             yield next(found, Dropped(Drop.EMPTY))
             yield from found
 
         def save(is_last: bool) -> None:
             if writer:
                 writer.header.is_last = is_last
+                writer.header.fields = reading.fields if is_last else {}
                 writer.header.read = self.file.size if is_last else min(read, self.file.size)
                 cache.save(writer, self.file.key, number, kind)
 
@@ -156,6 +165,8 @@ def run_jobs(cache: Cache, jobs: list[Job]) -> list[Job]:
 def _up_to_damage(records: Iterator[Record | Dropped]) -> Iterator[Record | Dropped]:
     try:
         yield from records
-    except (FileError, OSError) as error:
-        cause = error.cause if isinstance(error, FileError) else f"{error.strerror}."
-        yield Dropped(Drop.DAMAGED, text=cause, cause=cause, is_fatal=True)
+    except FileError as error:
+        yield Dropped(Drop.DAMAGED, text=error.cause, cause=error.cause, is_fatal=True)
+    except OSError as error:
+        cause = f"{error.strerror}. The next run tries it again."
+        yield Dropped(Drop.DAMAGED, text=cause, cause=cause, is_fatal=True, is_passing=True)

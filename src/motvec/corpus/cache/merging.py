@@ -16,6 +16,9 @@ class Extracted:
     dropped: DropLog = field(default_factory=DropLog)
     dropped_lines: DropLog = field(default_factory=DropLog)
     damage: dict[str, str] = field(default_factory=dict)  # causes, by the key of their file
+    fields: dict[str, dict[str, bool]] = field(default_factory=dict)  # likewise
+    undecodable: int = 0
+    is_provisional: bool = False
     parts: list[Part] = field(default_factory=list)
 
 
@@ -29,6 +32,10 @@ def gather(files: list[File], cache: Cache) -> Extracted:
             result.dropped.update(DropLog.from_json(header.dropped))
             result.dropped_lines.update(DropLog.from_json(header.dropped_lines))
             result.parts.append(part)
+            result.undecodable += header.undecodable
+            result.is_provisional |= header.is_provisional
+            if header.fields:
+                result.fields[file.key] = header.fields
             faults, cause = (
                 faults + header.faults,
                 header.fatal_cause or cause or header.first_cause,

@@ -70,6 +70,9 @@ class Header:
     faults: int = 0  # records with a cause to report
     first_cause: str | None = None
     fatal_cause: str | None = None  # why the rest of the input could not be read
+    is_provisional: bool = False  # that cause may pass
+    fields: dict[str, bool] = field(default_factory=dict)  # of the input, and whether each was read
+    undecodable: int = 0  # characters
     dropped: dict[str, Any] = field(default_factory=dict)
     dropped_lines: dict[str, Any] = field(default_factory=dict)
     sizes: list[int] = field(default_factory=list)
@@ -109,7 +112,9 @@ class PartWriter:
             self.header.faults += cleaned.cause is not None
             self.header.first_cause = self.header.first_cause or cleaned.cause
             self.header.fatal_cause = cleaned.cause if cleaned.is_fatal else None
+            self.header.is_provisional = cleaned.is_passing
         elif isinstance(record, Record):
+            self.header.undecodable += cleaned.undecodable
             for reason, line in cleaned.lost:
                 self._dropped_lines.add(reason, where, line)
             text = "\n".join(cleaned.lines)

@@ -1,7 +1,8 @@
-"""Replace e-mail addresses and telephone numbers by marks that the tokeniser keeps whole."""
+"""Replace e-mail addresses, telephone numbers and personal identifiers by marks."""
 
 import re
 
+from motvec.corpus.filters.identifiers import without_identifiers
 from motvec.text.french import EMAIL_PATTERN
 
 EMAIL, PHONE = "<email>", "<phone>"
@@ -28,6 +29,8 @@ _SHAPES = [
 _PHONE = re.compile(rf"(?<![\w+])(?<!\d[.,-])(?:{'|'.join(_SHAPES)})(?!\w|[.,-]\d)")
 # Every number above holds such a run, which is many times quicker to look for.
 _DIGITS = re.compile(rf"[0-9](?:[/)]?{_GAP}?[0-9]){{7}}")
+_TO_ZEROS, _EIGHT_ZEROS = bytes.maketrans(b"123456789", b"0" * 9), b"0" * 8
+_GAP_BYTES = " \xa0\u2009\u202f.\u2011-/)".encode()
 _THOUSANDS = re.compile(rf"\+\d{{1,3}}(?:{_GAP}\d{{3}})+")
 _CODES_BEFORE_THREES = re.compile(r"\+(?:33|34|351|352|377)\D")  # +352 621 123 456
 _UNIT = re.compile(rf"{_SPACE}?(?:[€$£%]|euros?\b|dollars?\b|francs?\b)")
@@ -43,7 +46,18 @@ _REFERENCE_CHARACTERS = 80
 def masked(line: str) -> str:
     if "@" in line or _AT_IN_WORDS.search(line):
         line = _EMAIL.sub(EMAIL, line)
-    return _PHONE.sub(_mask_of, line) if _DIGITS.search(line) else line
+    return _PHONE.sub(_mask_of, without_identifiers(line)) if _DIGITS.search(line) else line
+
+
+def masked_block(block: bytes) -> bytes:
+    """Many lines of UTF-8 at once. E-mail addresses are left to the tokeniser, which masks them."""
+    figures = block.translate(_TO_ZEROS, _GAP_BYTES)
+    if _EIGHT_ZEROS not in figures:
+        return block
+    lines = zip(block.split(b"\n"), figures.split(b"\n"), strict=True)
+    return b"\n".join(
+        masked(line.decode()).encode() if _EIGHT_ZEROS in own else line for line, own in lines
+    )
 
 
 def _mask_of(number: re.Match[str]) -> str:

@@ -23,8 +23,12 @@ _DISTINCT_SHINGLES = 0.2  # for each word; prose has over 0.8
 
 GRAMMAR = sorted({*DETERMINERS, *PREPOSITIONS, *BEFORE_VERBS, "et ou mais que qu' c' est sont"})
 _SLOT_BITS = 19  # enough for each of those to have its own place in a table
-# UTF-8 read as Windows-1252: é, è, ê, ç, ô, î, û, â, ù, É, and the apostrophe.
-_GARBLED = re.compile("Ã[©¨ª§´®»¢¹‰]|â€™")
+# What é, è and their kin become: from UTF-8 read in an older encoding, from one of those read in
+# another, and where a program has lost them.
+_GARBLED = re.compile(
+    "Ã[©¨ª§´®»¢¹‰]|â€™|√[©®†]|├[®¿©]|[‚ŠŽÈËÚÞ](?<=[a-z].)[a-z]|[a-z]\ufffd[a-z].{0,200}[a-z]\ufffd"
+)
+_GARBLED_MARK = re.compile("[Ã™√├‚ŠŽÈËÚÞ\ufffd]")
 
 
 def _slots(words: NDArray[np.uint64]) -> NDArray[np.int64]:
@@ -43,7 +47,7 @@ _FUNCTION_WORDS = _hash_table(*GRAMMAR)
 
 def is_garbled(line: str) -> bool:
     """A line with a proper é only quotes such text."""
-    return ("Ã" in line or "™" in line) and "é" not in line and _GARBLED.search(line) is not None
+    return "é" not in line and bool(_GARBLED_MARK.search(line) and _GARBLED.search(line))
 
 
 def is_repetitive(lines: list[str], seen: Scan) -> bool:

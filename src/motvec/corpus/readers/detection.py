@@ -5,45 +5,89 @@ from enum import Enum
 from pathlib import Path
 
 from motvec.errors import FileError
+from motvec.files import zips
 from motvec.files.compression import read_head
 from motvec.files.decoding import detect_encoding
+from motvec.files.sheets import COMPOUND_FILE, is_spreadsheet
 
 
 class Kind(Enum):
     ARCHIVE = "a web archive"
     HTML = "a web page"
+    TEXT = "text"
+    MARKDOWN = "Markdown"
     JSON_LINES = "JSON Lines"
+    JSON = "JSON"
+    XML = "XML"
     TABLE = "a table"
+    SPREADSHEET = "a spreadsheet"
     PARQUET = "a Parquet file"
+    MEDIAWIKI = "a wiki's dump"
+    CIRRUS = "a wiki's CirrusSearch dump"
+    WIKIEXTRACTOR = "wikiextractor's output"
+    MESSAGE = "an e-mail"
+    MAILBOX = "a mailbox"
     PDF = "a PDF file"
     DOCX = "a Word file"
-    TEXT = "text"
+    PPTX = "a PowerPoint file"
+    OPENDOCUMENT = "an OpenDocument file"
+    EPUB = "an e-book"
     OTHER = "not text"
 
     @property
     def is_binary(self) -> bool:
-        return self in (Kind.PARQUET, Kind.PDF, Kind.DOCX, Kind.OTHER)
+        return self in (*_MEMBERS, Kind.SPREADSHEET, Kind.PARQUET, Kind.PDF, Kind.OTHER)
 
 
+_PROLOG = rb"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
+_HEADERS = rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)"
 _SIGNATURES = {
     Kind.ARCHIVE: rb"\s*WARC/\d|filedesc://",
-    Kind.HTML: rb"(?is)\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
-    rb"<(?:!doctype html|html|head|body|meta|title|div|p|h1|article)[\s>]",
-    Kind.JSON_LINES: rb'\s*\{ *"[^"\n]*" *:',
     Kind.PARQUET: rb"PAR1[\x00-\x1f]",
     Kind.PDF: rb"\s*%PDF-",
-    Kind.DOCX: rb"(?s)PK\x03\x04(?:.*PK\x03\x04)?.{26}word/",  # a zip file with such a member
-    # The last is JSON other than by lines, which would pass for French, keys and escapes included.
-    Kind.OTHER: rb'\{\\rtf|\s*<(?:\?xml|svg)|\xff\xd8\xff|\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
+    Kind.MEDIAWIKI: rb"(?s)%b<mediawiki[\s>]" % _PROLOG,
+    Kind.WIKIEXTRACTOR: rb'\s*<doc id="[^"]*" (?:revid="[^"]*" )?url=',
+    Kind.HTML: rb"(?is)%b<(?:!doctype html|html)[\s>]"
+    rb"|\s*(?><!--.*?-->\s*)*<(?:head|body|meta|title|div|p|h1|article)[\s>]" % _PROLOG,
+    Kind.OTHER: rb"(?s)\{\\rtf|\xff\xd8\xff|%b<(?:!DOCTYPE )?svg" % _PROLOG,
+    Kind.XML: rb"\s*<(?:\?xml|TEI|teiCorpus|rss|[\w:]+ xmlns)",
+    Kind.CIRRUS: rb'\{ *"index" *: *\{.*\n\{.*"namespace"',
+    Kind.JSON_LINES: rb'\s*\{ *"[^"\n]*" *:.*\n\s*\{',
+    Kind.JSON: rb'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*(?:\[\s*)+"(?:[^"\\\n]|\\.)*+"\s*[,\]]',
+    Kind.MAILBOX: rb"From \S+ .*\d\d:\d\d.*\n[\w-]+:",
+    Kind.MESSAGE: rb"(?i)(?=%b*?from:.*@)%b*?(?:subject|mime-version|message-id):"
+    % ((_HEADERS,) * 2),
+}
+_MEMBERS = {
+    Kind.DOCX: r"word/document\d*\.xml",
+    Kind.PPTX: r"ppt/presentation\.xml",
+    Kind.EPUB: r"META-INF/container\.xml",
+    Kind.OPENDOCUMENT: r"content\.xml",
 }
 _SUFFIXES = {
-    **dict.fromkeys(["warc", "wet"], Kind.ARCHIVE),
-    **dict.fromkeys(["htm", "html", "xhtm", "xhtml"], Kind.HTML),
-    **dict.fromkeys(["jsonl", "ndjson"], Kind.JSON_LINES),
-    **dict.fromkeys(["csv", "tsv"], Kind.TABLE),
-    **dict.fromkeys(["css", "js", "mjs"], Kind.OTHER),  # which browsers save beside a page
-    "docx": Kind.DOCX,
+    Kind.ARCHIVE: "warc wet",
+    Kind.HTML: "htm html xhtm xhtml",
+    Kind.MARKDOWN: "md markdown mdx qmd rmd",
+    Kind.JSON_LINES: "jsonl ndjson",
+    Kind.JSON: "json",
+    Kind.XML: "xml tei",
+    Kind.TABLE: "csv tsv",
+    Kind.MESSAGE: "eml",
+    Kind.DOCX: "docx",
+    Kind.PPTX: "pptx",
+    Kind.OPENDOCUMENT: "odt odp",
+    Kind.EPUB: "epub",
+    Kind.OTHER: "css js mjs",  # which browsers save beside a page
 }
+_NAMED = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+# The name wins over content that looks like these: Markdown may open with HTML, for one.
+_LOOKS_LIKE = {
+    Kind.HTML: (Kind.XML, Kind.OTHER),
+    Kind.MARKDOWN: (Kind.HTML, Kind.MESSAGE),
+    Kind.JSON_LINES: (Kind.JSON,),
+    Kind.TABLE: (Kind.HTML,),
+}
+_MARKDOWN = [rb"(?m)^#{1,6} \S", rb"\*\*\w[^*\n]*\*\*", rb"\]\([^\s()]+\)", rb"(?m)^```"]
 _SUFFIX = re.compile(r"\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
 _SAMPLE_BYTES = 8192
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
@@ -52,25 +96,38 @@ _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 def kind_of_input(path: Path) -> Kind:
     """By its content, and failing that by its name: its first line may be a comment, or damaged."""
     suffix = _SUFFIX.search(path.name.lower())
-    named = _SUFFIXES.get(suffix[1] if suffix else "", Kind.TEXT)
+    named = _NAMED.get(suffix[1] if suffix else "", Kind.TEXT)
     try:
         head = read_head(path)
     except FileError:
         if named is Kind.ARCHIVE and path.is_file():  # its later records may be whole
             return named
         raise
+    if head.startswith((zips.MAGIC, COMPOUND_FILE)):
+        return _kind_of_package(path, head, named)
     start = head[:_SAMPLE_BYTES]
     if b"\0" in start and (encoding := detect_encoding(start)).startswith("utf-16"):
         head = head.decode(encoding, "ignore").encode()
     head = head.removeprefix(b"\xef\xbb\xbf")
     for kind, signature in _SIGNATURES.items():
-        if re.match(signature, head) and not (kind is Kind.OTHER and named is Kind.HTML):
+        if kind not in _LOOKS_LIKE.get(named, ()) and re.match(signature, head):
             return kind
-    if named is Kind.ARCHIVE:
-        return named
-    if named is Kind.DOCX and head.startswith((b"PK", b"\xd0\xcf")):  # the second is encrypted
-        return named
     sample = head[:_SAMPLE_BYTES]
-    if len(_BINARY.findall(sample)) > 1 + len(sample) // 100:  # a stray one does not count
+    is_binary = len(_BINARY.findall(sample)) > 1 + len(sample) // 100  # a stray one does not count
+    if is_binary and named is not Kind.ARCHIVE:
         return Kind.OTHER
-    return Kind.TEXT if named is Kind.DOCX else named
+    if named is not Kind.TEXT and named not in _MEMBERS:
+        return named
+    is_markdown = sum(bool(re.search(mark, sample)) for mark in _MARKDOWN) >= 2
+    return Kind.MARKDOWN if is_markdown else Kind.TEXT
+
+
+def _kind_of_package(path: Path, head: bytes, named: Kind) -> Kind:
+    """One that is cut short or has a password goes by its name, and its reader says so."""
+    if is_spreadsheet(path, head):
+        return Kind.SPREADSHEET
+    names = zips.member_names(path)
+    for kind, member in _MEMBERS.items():
+        if any(re.fullmatch(member, name) for name in names):
+            return kind
+    return named if named in _MEMBERS else Kind.OTHER

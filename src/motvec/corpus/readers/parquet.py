@@ -1,6 +1,7 @@
-"""The rows of a Parquet file, streamed by DuckDB."""
+"""The rows of a Parquet file, streamed by DuckDB in a child process."""
 
 import glob
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -8,67 +9,104 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
-from motvec.corpus.readers.fields import TextField, fields_among, no_text_field
-from motvec.corpus.records import Drop, Dropped, Record
+from motvec.corpus.readers.fields import Row, flattened, records_of
+from motvec.corpus.readers.reading import Reading, Records
+from motvec.corpus.records import Drop, Dropped
 from motvec.errors import FileError
 from motvec.files.compression import is_bomb
+from motvec.files.isolation import isolated
 from motvec.files.paths import as_text
-from motvec.progress import Advance
 
-_BATCH_ROWS = 256
+_BATCH_CHARACTERS = 1 << 16
+_READ_TYPES = re.compile("VARCHAR|BLOB|JSON|DATE|TIMESTAMP")
 _CONFIG: dict[str, Any] = {
     "threads": 1,  # each worker reads for itself
-    "memory_limit": "1GB",  # holds even where the footer lies about sizes
     "temp_directory": "",  # nothing is spilled to disk
     "autoinstall_known_extensions": False,  # nor downloaded
 }
 _TABLE = "read_parquet(?, hive_partitioning = false)"
 _ROW_GROUPS = """
-    SELECT any_value(row_group_num_rows), sum(total_uncompressed_size)
+    SELECT any_value(row_group_num_rows)
     FROM parquet_metadata(?) GROUP BY row_group_id ORDER BY row_group_id
 """
 
 _Row = tuple[Any, ...]
 
 
-def read_parquet(
-    path: Path, text_field: TextField, advance: Advance | None = None
-) -> Iterator[Record | Dropped]:
+def read_parquet(reading: Reading) -> Records:
+    path = reading.path
     if as_text(path.absolute()) != str(path.absolute()):
         raise FileError(path, "the path of a Parquet file must be valid UTF-8. Rename it.")
+
+    def rows() -> Iterator[Row | Dropped]:
+        for batch, stored_bytes in isolated(_batches, path):
+            yield from batch
+            if reading.advance:
+                reading.advance(stored_bytes)
+
+    return records_of(rows(), reading, is_table=True)
+
+
+def read_columns(path: Path, names: tuple[str, ...]) -> Iterator[tuple[Any, ...]]:
+    """The rows of a small file in which every one counts."""
+    return isolated(_columns, path, names)
+
+
+def _columns(path: Path, names: tuple[str, ...]) -> Iterator[_Row]:
+    import duckdb
+
+    try:
+        with duckdb.connect(config=_CONFIG) as database:
+            yield from _query(database, path, f"SELECT {', '.join(names)} FROM {_TABLE}")
+    except duckdb.Error as error:
+        raise FileError(
+            path, f"not a whole Parquet file of {', '.join(names)} ({_brief(error)})."
+        ) from error
+
+
+def _batches(path: Path) -> Iterator[tuple[list[Row | Dropped], int]]:
+    """Some rows, and the share of the file's size that they stand for."""
+    import duckdb
+
     with duckdb.connect(config=_CONFIG) as database:
         database.execute("SET parquet_metadata_cache = true; SET TimeZone = 'UTC'")
         query = partial(_query, database, path)
         try:
-            columns = tuple(name for name, *_ in query(f"DESCRIBE FROM {_TABLE}"))
-            groups = list(query(_ROW_GROUPS))
+            types = {name: kind for name, kind, *_ in query(f"DESCRIBE FROM {_TABLE}")}
+            starts = [0, *accumulate(count for (count,) in query(_ROW_GROUPS))]
         except duckdb.Error as error:
             cause = f"not a whole Parquet file ({_brief(error)}). Copy or download it again."
             raise FileError(path, cause) from error
-        fields, stored = fields_among(columns, text_field), path.stat().st_size
-        if not fields.text:
-            yield Dropped(Drop.NO_TEXT_FIELD, cause=no_text_field(columns, text_field))
-        elif is_bomb(stored, sum(size for _, size in groups)):
-            yield Dropped(Drop.TOO_LARGE, cause="it expands as a compression bomb does.")
-        else:
-            keys, starts = sorted(fields.keys), [0, *accumulate(count for count, _ in groups)]
-            rows = _rows(query, [columns.index(key) for key in keys], starts)
-            for number, row in enumerate(rows, 1):
-                if isinstance(row, Dropped):
-                    yield row
-                else:
-                    yield fields.record(dict(zip(keys, row, strict=True)))
-                if advance and number % _BATCH_ROWS == 0:
-                    advance(stored * _BATCH_ROWS // max(number, starts[-1]))
+        columns = [
+            f"#{at}" if _READ_TYPES.search(kind) else "0"
+            for at, kind in enumerate(types.values(), 1)
+        ]
+        stored, expanded, sent = path.stat().st_size, 0, 0
+        batch: list[Row | Dropped] = []
+        for found in _rows(query, columns, starts):
+            row = (
+                found
+                if isinstance(found, Dropped)
+                else flattened(dict(zip(types, found, strict=True)))
+            )
+            expanded += 0 if isinstance(row, Dropped) else sum(len(value) + 4 for _, value in row)
+            if is_bomb(stored, expanded):
+                yield batch, 0
+                raise FileError(path, "it expands as a compression bomb does.")
+            batch.append(row)
+            if expanded - sent > _BATCH_CHARACTERS:
+                yield batch, stored * len(batch) // max(len(batch), starts[-1])
+                batch, sent = [], expanded
+        yield batch, 0
 
 
 def _rows(
-    query: Callable[..., Iterator[_Row]], columns: list[int], starts: list[int]
+    query: Callable[..., Iterator[_Row]], columns: list[str], starts: list[int]
 ) -> Iterator[_Row | Dropped]:
     """In one pass; after an error, a row group at a time, so that damage costs only its own."""
-    select = f"SELECT {', '.join(f'#{column + 1}' for column in columns)} FROM {_TABLE}"
+    import duckdb
+
+    select = f"SELECT {', '.join(columns)} FROM {_TABLE}"
     done = 0
     with suppress(duckdb.Error):
         for row in query(select):
@@ -84,17 +122,9 @@ def _rows(
             yield Dropped(Drop.DAMAGED, text=cause, cause=cause)
 
 
-def _query(
-    database: duckdb.DuckDBPyConnection, path: Path, sql: str, *bounds: int
-) -> Iterator[_Row]:
-    try:
-        database.execute(sql, [glob.escape(str(path.absolute())), *bounds])
-        while rows := database.fetchmany(_BATCH_ROWS):
-            yield from rows
-    except RuntimeError as error:
-        if "interrupted" in str(error):  # how DuckDB reports Ctrl-C
-            raise KeyboardInterrupt from error
-        raise
+def _query(database: Any, path: Path, sql: str, *bounds: int) -> Iterator[_Row]:
+    database.execute(sql, [glob.escape(str(path.absolute())), *bounds])
+    yield from iter(database.fetchone, None)
 
 
 def _brief(error: Exception) -> str:

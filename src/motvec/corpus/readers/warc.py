@@ -5,7 +5,8 @@ Only a few headers matter, and picking them out is many times faster than parsin
 
 import re
 
-from motvec.corpus.readers.warc_framing import BOMB, Frame, header_end
+from motvec.corpus.readers.reading import Reading, Records
+from motvec.corpus.readers.warc_framing import BOMB, Frame, header_end, read_frames
 from motvec.corpus.records import MAX_BODY_BYTES, Drop, Dropped, Record
 
 _HTML = ("text/html", "application/xhtml+xml")
@@ -15,7 +16,13 @@ _FIELD = re.compile(
     rb"(.*(?:\n[ \t].*)*)",  # a value may go on over indented lines
     re.IGNORECASE,
 )
+_DIRECTIVE = re.compile(rb"\n(x-robots-tag|tdm-reservation)[ \t]*:(.*)", re.IGNORECASE)
+_INTERIM = re.compile(rb"(?:HTTP/\S+ +1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)*+")  # as 103 Early Hints
 _STATUS = re.compile(rb"HTTP/\S+ +(\d.*)", re.IGNORECASE)
+
+
+def read_archive(reading: Reading) -> Records:
+    return map(record_of, read_frames(reading.path, reading.advance))
 
 
 def record_of(frame: Frame) -> Record | Dropped:
@@ -32,13 +39,18 @@ def record_of(frame: Frame) -> Record | Dropped:
     # Crawlers also store look-ups, their own logs, and the rules that they obeyed.
     if not is_content or url.startswith(("dns:", "metadata:")) or url.endswith("/robots.txt"):
         return Dropped(Drop.METADATA, url)
+    directives = []
     if kind == "response" and url.startswith(("http:", "https:")):
+        block = _INTERIM.sub(b"", block, 1)
         status = found[1].decode("latin-1") if (found := _STATUS.match(block)) else ""
         if not status.startswith("2"):
             return Dropped(_reason_of_status(status), url, status)
         end = header_end(block) or len(block)
+        directives = [
+            (n.decode(), v.decode("latin-1")) for n, v in _DIRECTIVE.findall(block, 0, end)
+        ]
         fields, block = _fields(block[:end]), block[end:]
-    return _page(block, fields, url, date)
+    return _page(block, fields, directives, url, date)
 
 
 def _fields(header: bytes) -> dict[str, str]:
@@ -66,7 +78,13 @@ def _reason_of_status(status: str) -> Drop:
     return Drop.REDIRECT if status.startswith("3") else Drop.HTTP_ERROR
 
 
-def _page(body: bytes, fields: dict[str, str], url: str, date: str | None) -> Record | Dropped:
+def _page(
+    body: bytes,
+    fields: dict[str, str],
+    directives: list[tuple[str, str]],
+    url: str,
+    date: str | None,
+) -> Record | Dropped:
     content_type = fields.get("content-type") or _HTML[0]
     media = content_type.partition(";")[0].strip().lower()
     if media not in (*_HTML, "text/plain"):
@@ -77,6 +95,8 @@ def _page(body: bytes, fields: dict[str, str], url: str, date: str | None) -> Re
     return Record(
         body=body,
         is_html=media in _HTML,
+        is_web=True,
+        directives=directives,
         charset=charset[1] if charset else None,
         chunked="chunked" in fields.get("transfer-encoding", "").lower(),
         content_encoding=fields.get("content-encoding", "").lower(),

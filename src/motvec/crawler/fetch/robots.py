@@ -8,7 +8,7 @@ from typing import Self
 from protego import Protego
 
 from motvec.crawler.records import SkipReason
-from motvec.crawler.settings import AGENT
+from motvec.pages.directives import AGENT
 
 ROBOTS = "/robots.txt"
 TDMREP = "/.well-known/tdmrep.json"

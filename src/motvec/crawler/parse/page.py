@@ -7,7 +7,7 @@ from motvec.crawler.records import HTML, Response, SkipReason
 from motvec.files.http_bodies import decompress
 from motvec.pages.links import Links, read_links
 from motvec.pages.parsing import parse
-from motvec.pages.text import decode
+from motvec.pages.text import decode, query_encoding
 
 MAX_BYTES = 16 << 20  # of a page, before and after decompression
 
@@ -28,6 +28,9 @@ def read_page(response: Response) -> Page | SkipReason:
     if (root := parse(source)) is None:
         return SkipReason.TOO_LARGE
     links = read_links(root)
+    if not all(map(str.isascii, links.followed)):
+        encoding = query_encoding(content, response.charset)
+        links.followed = [urls.with_query_in(encoding, link) for link in links.followed]
     # The corpus's extractor would cost more than all the rest, and is not needed: boilerplate
     # has been seen on earlier pages, so it counts as no new text.
     root.strip_tags(_NOT_PROSE)

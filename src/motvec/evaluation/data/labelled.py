@@ -1,5 +1,6 @@
 """Labelled texts: a table, a folder per class, or the reviews of CLS."""
 
+import logging
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -25,6 +26,8 @@ _CLS_FILES = ("train.review", "test.review")
 
 Example = tuple[str, str]  # a text, and its label
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Task:
@@ -32,6 +35,7 @@ class Task:
     texts: list[str]
     labels: list[str]
     dropped: dict[str, int]
+    rare: dict[str, int]  # the classes that were left out, and their sizes
 
 
 def read_tasks(path: Path, text_column: str | None, label_column: str | None) -> list[Task]:
@@ -76,14 +80,19 @@ def _task(path: Path, name: str, examples: Iterable[Example | str]) -> Task:
         left_out = f" Left out: {format_counts(+dropped)}." if +dropped else ""
         cause = f"classifying needs two classes or more; found {len(sizes)}.{left_out}"
         raise FileError(path, cause)
-    label, size = sizes.most_common()[-1]
-    if size < MIN_PER_CLASS:
+    rare = {label: size for label, size in sizes.items() if size < MIN_PER_CLASS}
+    if len(sizes) - len(rare) < 2:
         raise FileError(
             path,
-            f"each class needs {MIN_PER_CLASS} distinct texts, and {label[:60]!r} has {size}. "
-            "Check the label column, or merge the rare classes.",
+            f"classifying needs two classes of {MIN_PER_CLASS} distinct texts; found "
+            f"{len(sizes) - len(rare)}. Check the label column, or merge the rare classes.",
         )
-    return Task(as_text(name), list(kept), list(kept.values()), dict(+dropped))
+    if rare:
+        names = ", ".join(f"{label[:60]!r} ({size})" for label, size in list(rare.items())[:10])
+        log.warning("%s: classes of under %d texts are left out: %s.", path, MIN_PER_CLASS, names)
+    dropped["rare class"] = sum(rare.values())
+    kept = {text: label for text, label in kept.items() if label not in rare}
+    return Task(as_text(name), list(kept), list(kept.values()), dict(+dropped), rare)
 
 
 def _cls_files(folder: Path) -> list[Path]:

@@ -45,6 +45,7 @@ class Item:
 
 _NO_LICENCE = "none known; see the publisher's page"
 _NSD = "https://zenodo.org/record/3549806/files"
+_PAWSX = "https://huggingface.co/datasets/google-research-datasets/paws-x/resolve/main/fr"
 _META = "https://dl.fbaipublicfiles.com"
 
 _DATA = [
@@ -73,16 +74,11 @@ _DATA = [
         description="PAWS-X: paraphrases",
         credit="Yang et al., 2019",
         licence="free use",
-        files=(
-            Remote(
-                "https://storage.googleapis.com/paws/pawsx/x-final.tar.gz",
-                30_282_057,
-                "4146db499101d66e68ae4c8ed3cf9dadecd625f44b7d8cf3d4a0fe93afc4fd9f",
-                tuple(
-                    f"x-final/fr/{part}.tsv" for part in ("translated_train", "dev_2k", "test_2k")
-                ),
-            ),
+        files=tuple(
+            Remote(f"{_PAWSX}/{part}-00000-of-00001.parquet")
+            for part in ("train", "validation", "test")
         ),
+        folder="paws-x/fr",
     ),
     Item(
         name="xnli",

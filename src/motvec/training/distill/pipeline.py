@@ -73,7 +73,7 @@ def distill_from(
     overwrite: bool,
 ) -> Vectors:
     contents_of(base).require_words("Distilling")
-    candidates = sampling.candidates(text.blocks)
+    candidates = sampling.candidates(text.blocks if text.is_tokenized else text.masked_blocks())
     for reason, skipped in text.skipped.items():
         log.warning("Left out: %s: %s.", reason, f"{skipped:,}")
     inputs = [contents_of(base).fingerprint(), [t.fingerprint for t in teachers], count, candidates]

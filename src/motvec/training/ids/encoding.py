@@ -24,7 +24,7 @@ from xxhash import xxh3_128
 
 from motvec.corpus.folder import CACHE, Corpus
 from motvec.errors import FileError
-from motvec.text.tokenizer import Tokenizer
+from motvec.text.tokenizer import WHITESPACE, Tokenizer
 from motvec.training.ids import FIRST_WORD, LINE_BREAK, RARE, TOO_LONG, Ids
 from motvec.training.ids.block_encoder import BlockEncoder, is_full
 from motvec.training.ids.interning import PartialIds, with_capacity
@@ -34,7 +34,7 @@ from motvec.training.jit.compiling import compiled
 from motvec.training.sources import TrainingText
 from motvec.workers.pool import Pool, thread_pool
 
-VERSION = 2  # of the files below; raising it invalidates the cache
+VERSION = 3  # of the files below; raising it invalidates the cache
 
 SPAN_IDS = 1024  # a span ends at the first line break after this many ids...
 MAX_SPAN_IDS = 4096  # ...or here, inside a very long line
@@ -228,7 +228,8 @@ def _write(text: TrainingText, tokenizer: Tokenizer, folder: Path, threads: int)
             _pool(min(threads - 1, _MAX_LOOKUP_THREADS)) as lookup_pool,
             _pool(min(threads - 1, 1)) as insert_pool,
         ):
-            for _ in insert_pool.map(insert, lookup_pool.map(encoder.lookup, text.blocks)):
+            blocks = text.blocks if tokenizer == WHITESPACE else text.masked_blocks()
+            for _ in insert_pool.map(insert, lookup_pool.map(encoder.lookup, blocks)):
                 pass
         if not segments:
             writer.add_words(encoder.words.strings(0))

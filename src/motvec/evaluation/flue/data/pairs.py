@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from motvec import progress
+from motvec.corpus.readers.parquet import read_columns
 from motvec.errors import FileError
 from motvec.evaluation.flue.data.examples import (
     Dataset,
@@ -31,6 +32,11 @@ _MALFORMED_SHARE = 0.01  # of the rows; with more, the file is not what it shoul
 
 PAWSX_PAIRS = {"train": 49_401, "dev": 1_992, "test": 1_986}
 XNLI_PAIRS = {"train": 392_702, "dev": 2_490, "test": 5_010}
+_PAWSX_FILES = {  # as Hugging Face has them, then as the authors' archive did
+    "train": ("paws-x/fr/train-00000-of-00001.parquet", "x-final/fr/translated_train.tsv"),
+    "dev": ("paws-x/fr/validation-00000-of-00001.parquet", "x-final/fr/dev_2k.tsv"),
+    "test": ("paws-x/fr/test-00000-of-00001.parquet", "x-final/fr/test_2k.tsv"),
+}
 _XNLI_FILES = {  # the official file, then the French part alone
     "train": ("XNLI-MT-1.0/multinli/multinli.train.fr.tsv", "xnli-fr/train.jsonl"),
     "dev": ("XNLI-1.0/xnli.dev.tsv", "xnli-fr/dev-fr.tsv"),
@@ -41,8 +47,8 @@ Row = tuple[int, list[str]]  # its line, and two sentences and a label, or nothi
 
 
 def read_pawsx(place: Place) -> list[Dataset]:
-    files = {part: place.need("pawsx", f"x-final/fr/{part}_2k.tsv") for part in ("dev", "test")}
-    if train_file := place.find("x-final/fr/translated_train.tsv"):
+    files = {part: place.need("pawsx", *_PAWSX_FILES[part]) for part in ("dev", "test")}
+    if train_file := place.find(*_PAWSX_FILES["train"]):
         files["train"] = train_file
     parts, dropped, notes = _read(files, PARAPHRASES, PAWSX_PAIRS)
     if not train_file:
@@ -91,11 +97,11 @@ def read_examples(path: Path, labels: Mapping[str, str], dropped: Counter[str]) 
         lines = read_lines(path, advance)
         is_json = path.suffix == ".jsonl"
         rows = _json_rows(lines) if is_json else _tab_rows(lines)
-        for number, fields in rows:
-            if not fields or (label := labels.get(fields[2].lower())) is None:
-                malformed.append(number)
-            elif _UNTRANSLATED in fields[:2] or not all(fields):
+        for number, fields in _parquet_rows(path) if path.suffix == ".parquet" else rows:
+            if fields and (_UNTRANSLATED in fields[:2] or not all(fields[:2])):
                 dropped["sentence not translated"] += 1
+            elif not fields or (label := labels.get(fields[2].lower())) is None:
+                malformed.append(number)
             else:
                 examples.append(labelled(label, *fields[:2]))
         if len(malformed) > _MALFORMED_SHARE * len(examples):
@@ -135,6 +141,11 @@ def _named_columns(fields: list[str]) -> list[int]:
 
 def _unquoted(fields: list[str]) -> list[str]:
     return [field.strip(' "') for field in fields]
+
+
+def _parquet_rows(path: Path) -> Iterator[Row]:
+    for number, row in enumerate(read_columns(path, ("sentence1", "sentence2", "label")), 1):
+        yield number, ["" if value is None else str(value).strip() for value in row]
 
 
 def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
