@@ -292,3 +292,12 @@ def test_escapes_are_requested_as_written(website, crawl, out):
     moved = {"/vieux": redirect("/\xe9t\xe9"), "/%E9t%E9": page(french(1))}  # sent as Latin-1
     crawl(website(linked("/l%27an", "/a%2Fb?q=%2F", "/vieux") | moved))
     assert stored(out) == ["/", "/%E9t%E9", "/a%2Fb?q=%2F", "/l%27an"]
+
+
+def test_a_query_is_sent_in_the_encoding_of_its_page(website, crawl, out):
+    home = page(french(0), ["/été?q=été"]).replace("utf-8", "latin1").encode("cp1252")
+    reply = (
+        b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=latin1\r\nContent-Length: %d\r\n\r\n"
+    )
+    crawl(website({"/": reply % len(home) + home, "/%C3%A9t%C3%A9?q=%E9t%E9": page(french(1))}))
+    assert stored(out) == ["/", "/%C3%A9t%C3%A9?q=%E9t%E9"]

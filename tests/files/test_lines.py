@@ -62,3 +62,21 @@ def test_what_is_not_a_file_is_named(tmp_path):
     for path, cause in [(tmp_path / "absent", "no such file"), (tmp_path, "not a regular file")]:
         with pytest.raises(FileError, match=cause):
             read_text(path)
+
+
+def test_a_spreadsheet_serves_for_pairs_terms_and_seeds(write, caplog):
+    pairs = [
+        ["mot 1", "mot 2", "note"],
+        ["chat", "chien", 7.5],
+        ["chat", "pain", 1],
+        ["chien", "pain", 2],
+    ]
+    vectors = motvec.Vectors(["chat", "chien", "pain"], [[1, 0], [3, 1], [0, 1]])
+    book = write(spreadsheet({"_Ancien": [["a"]], "Paires": pairs, "Notes": [["b"]]}))
+    [result] = motvec.evaluate(vectors, pairs=book)["models"][0]["pairs"]
+    assert (result["pairs"], result["spearman"]) == (3, pytest.approx(1))
+    assert "only the first is read" in caplog.text
+    terms = ["carte grise", "liberté, égalité"]
+    assert read_terms(write(spreadsheet({"A": [[None, term] for term in terms]}))) == tuple(terms)
+    sites = [["nom", "site"], ["J.Martin", "exemple.fr"]]
+    assert [entry.address for entry in entries(write(spreadsheet({"A": sites})))] == ["exemple.fr"]

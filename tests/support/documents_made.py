@@ -62,7 +62,8 @@ def opendocument(body, kind="text", styles=""):
         for name in ("office", "style", "table", "text")
     )
     content = (
-        f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:document-content {spaces}>"
+        f"<office:automatic-styles>{styles}</office:automatic-styles>"
         f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"
     )
     media = f"application/vnd.oasis.opendocument.{kind}"

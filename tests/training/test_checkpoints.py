@@ -1,6 +1,7 @@
 import errno
 import json
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -169,3 +170,21 @@ def test_a_checkpoint_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch
     monkeypatch.setattr(checkpoints, "chunks_of", fail)
     assert len(motvec.train(LINES, tmp_path, checkpoint_every=0, **SMALL)) > 40
     assert "no checkpoint could be written: No space left on device." in caplog.text
+
+
+def test_ctrl_c_keeps_the_work_done_though_no_checkpoint_was_due(tmp_path, monkeypatch):
+    jobs = stop_after(monkeypatch, 10**9)
+    whole, count = motvec.train(LINES, **SMALL), len(jobs)
+    counting = Word2Vec.train_job
+
+    def train_job(self, job):
+        if len(jobs) == count + count // 2:
+            os.kill(os.getpid(), signal.SIGINT)
+        return counting(self, job)
+
+    monkeypatch.setattr(Word2Vec, "train_job", train_job)
+    with pytest.raises(KeyboardInterrupt):
+        motvec.train(LINES, tmp_path, checkpoint_every=10**6, **SMALL)
+    assert np.array_equal(motvec.train(LINES, tmp_path, **SMALL).matrix, whole.matrix)
+    assert len(jobs) == 2 * count
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

@@ -133,3 +133,21 @@ def test_a_file_is_read_as_pythons_text_mode_reads_it(tmp_path):
     read = "".join(block.decode() for block in text.blocks)
     assert read == (tmp_path / "a.txt").read_text("utf-8-sig", "ignore") + "\n"
     assert text.skipped == {"undecodable characters": 1}
+
+
+def test_identifiers_enter_a_vocabulary_only_when_the_text_is_asked_for_as_it_is(tmp_path):
+    secrets = {"be68539007547034", "4111111111111111", "0612345678"}
+    text = f"{TEXT}\nLe client nous a donné {' et '.join(secrets)} pour la pièce 3017620422003."
+    (path := tmp_path / "a.txt").write_text(text, "utf-8")
+    for material in (path, text.split("\n"), motvec.build_corpus(path, tmp_path / "masked")):
+        assert {*secrets, "3017620422003"} & counts(material).keys() == {"3017620422003"}
+    assert secrets.isdisjoint(motvec.adapt(trained(LINES), path, min_count=1, epochs=1).words)
+    assert secrets <= counts(path, tokenized=True).keys()
+    assert (
+        secrets <= counts(motvec.build_corpus(path, tmp_path / "kept", keep_contacts=True)).keys()
+    )
+
+
+def test_markup_is_not_trained_on(tmp_path):
+    (tmp_path / "a.md").write_text("\n\n".join(f"[{line}](ancien.md)" for line in LINES), "utf-8")
+    assert counts(tmp_path / "a.md") == EXPECTED

@@ -8,6 +8,7 @@ import pytest
 import motvec
 import topics
 from motvec.cli.app import main
+from motvec.files import folders
 from motvec.training.word2vec import model
 from sites import linked
 
@@ -203,3 +204,35 @@ def test_an_adapted_builds_report_shows_the_domains_words(tmp_path, caplog):
 def test_a_likely_slip_gets_its_remedy(tmp_path, source, options, advice):
     with pytest.raises(motvec.MotvecError, match=advice):
         motvec.build(source, tmp_path / "out", **options)
+
+
+def test_nothing_that_is_handed_on_holds_a_path_or_running_text(sources, tmp_path):
+    (sources / "c.csv").write_text(
+        "Anne Roy;anne@exemple.fr;Mon dossier est bloqué depuis mars", "utf-8"
+    )
+    (sources / "d.txt.gz").write_bytes(b"\x1f\x8b coupe")
+    made = motvec.build(sources, tmp_path / "out", **SMALL)
+    motvec.pack(made.vectors, tmp_path / "out/a.motvec")
+    handed = [made.report, *(tmp_path / "out").rglob("manifest.json"), tmp_path / "out/a.motvec"]
+    assert "sources/d.txt.gz" in made.report.read_text("utf-8")
+    for path in handed:
+        assert not re.search(rb"anne@|Anne Roy|dossier est|%b" % bytes(tmp_path), path.read_bytes())
+
+
+def test_info_tells_of_any_folder_that_motvec_made(sources, website, tmp_path, capsys):
+    def told(*arguments):
+        with pytest.raises(SystemExit) as end:
+            main(["info", *map(str, arguments)])
+        assert end.value.code == 0
+        return capsys.readouterr().out
+
+    made = motvec.build(
+        [sources, website(linked("/a")).url], out := tmp_path / "out", delay=0, **SMALL
+    )
+    assert json.loads(told(out, "--json")) == made.vectors.info()
+    assert json.loads(told(out / "corpus", "--json"))["summary"] == made.corpus.summary
+    assert json.loads(told(out / "crawl", "--json"))["summary"] == made.crawl.summary
+    folders.write_manifest(out / "model", "model", None)
+    assert re.search(
+        r"(?s)A build.*A crawl.*A corpus.*Documents kept.*A model.*unfinished", told(out)
+    )

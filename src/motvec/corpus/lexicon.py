@@ -5,33 +5,30 @@
 import re
 from functools import cache
 
-from motvec.text.function_words import FUNCTION_WORDS
 from motvec.text.spelling import normalize
 from motvec.vectors.loading import BUILT_IN, load
 
 _COMMON = 30_000  # past this rank come bits of words, and those of other languages
+_FEW, _KNOWN_SHARE = 4, 0.8  # of so few words, half may be unknown
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-_CODE = re.compile(r"[=_${}|<>\\]|\w/\w+[/.]\w")
+_CODE = re.compile(r"[=_${}|<>\\]|/\w+[/.]\w")
 _FOREIGN = frozenset(
     """
     the and of to is that with for it you this are be not my your we no please thanks from at in
+    one very good new
     der die das und ist nicht ein el los las del por con una es di che per não het een
     """.split()
 )
 
 
 def are_french(words: str) -> bool:
-    """Whether a few words, too few for a model of languages, are those of a French speaker."""
-    found = _LETTERS.findall(words.lower())
+    """Whether a French speaker would type them: jargon, names and a missing accent included."""
+    found, ranks = _LETTERS.findall(words.lower()), _ranks()
     if not found or not _FOREIGN.isdisjoint(found) or _CODE.search(words):
         return False
-    known = [word for word in found if is_word(word)]
-    is_marked = any(word in FUNCTION_WORDS or not word.isascii() for word in known)
-    return (
-        len(known) >= len(found) / 2
-        if is_marked
-        else 3 * sum(map(is_common, known)) >= 2 * len(found)
-    )
+    known = [ranks[word] for word in found if word in ranks]
+    least = len(found) / 2 if len(found) <= _FEW else _KNOWN_SHARE * len(found)
+    return len(known) >= least and min(known) < _COMMON
 
 
 def is_word(word: str) -> bool:

@@ -37,10 +37,11 @@ def is_spreadsheet(path: Path, head: bytes) -> bool:
 def read_sheets(path: Path) -> Iterator[tuple[Sheet, Iterator[str]]]:
     """Each sheet that holds something, as tab-separated lines from its first row on."""
     for sheet, rows in groupby(isolated(_rows, path), itemgetter(0)):
-        yield sheet, (line for _, row in rows for line in row.split("\n"))
+        if sheet:
+            yield sheet, (line for _, row in rows for line in row.split("\n"))
 
 
-def _rows(path: Path) -> Iterator[tuple[Sheet, str]]:
+def _rows(path: Path) -> Iterator[tuple[Sheet | None, str]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -50,8 +51,11 @@ def _rows(path: Path) -> Iterator[tuple[Sheet, str]]:
             sheet = Sheet(number + 1, about.visible != SheetVisibleEnum.Visible)
             for row in cells.iter_rows() if cells.height else ():
                 yield sheet, "\t".join(map(_cell, row))
+            yield None, ""  # so that this sheet is whole, whatever becomes of the next
     except CalamineError as error:
-        raise FileError(path, "this spreadsheet is damaged, or needs a password.") from error
+        raise FileError(
+            path, "this spreadsheet is damaged, larger than it looks, or needs a password."
+        ) from error
 
 
 def _cell(value: object) -> str:

@@ -50,9 +50,9 @@ _Verdict = Literal["French", "foreign", "unsure"]
 def french_lines(lines: list[str], vouches: Callable[[str], bool] | None = None) -> list[str]:
     """A document's French paragraphs, with the short lines beside them that may be French.
 
-    Away from foreign paragraphs, a short line also stays if `vouches` accepts it.
+    `vouches` may accept a line without the model, unless it is short and amid foreign paragraphs.
     """
-    judged = zip(map(_verdict, lines), lines, strict=True)
+    judged = ((_verdict(line, vouches), line) for line in lines)
     runs = [(verdict, [line for _, line in run]) for verdict, run in groupby(judged, itemgetter(0))]
     kept = []
     for number, (verdict, run) in enumerate(runs):
@@ -71,7 +71,7 @@ def french_lines(lines: list[str], vouches: Callable[[str], bool] | None = None)
     return kept
 
 
-def _verdict(line: str) -> _Verdict:
+def _verdict(line: str, vouches: Callable[[str], bool] | None) -> _Verdict:
     words = line.lower().split()
     if len(words) < _SENTENCE_WORDS and len(line) < _SENTENCE_CHARACTERS:
         return "unsure"
@@ -80,6 +80,8 @@ def _verdict(line: str) -> _Verdict:
     if not french and len(english) >= _ENOUGH_ENGLISH:
         return "foreign"
     if len(french) >= _ENOUGH_FRENCH and not english and _has_stop_word_share(words, len(french)):
+        return "French"
+    if french and not english and vouches and vouches(line):
         return "French"
     score = _french_score(line[: _LONG_SAMPLE if french and english else _SAMPLE])
     if score < _SURE and french and len(line) > _SAMPLE and not english:

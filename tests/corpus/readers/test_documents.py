@@ -106,7 +106,8 @@ def test_a_hyphen_at_a_lines_end_stays_only_if_it_is_the_words_own(corpus_of, wo
 
 
 def test_accents_that_are_drawn_apart_join_their_letters(corpus_of):
-    drawn = "[(Cet ) -111 (´) 444 (et) -111 (´) 444 (e, le gar) (c) 416 (¸) -83 (on tape `ls` sur le clavier.)]"
+    drawn = "[(Cet ) -111 (´) 444 (et) -111 (´) 444 (e, le gar) "
+    drawn += "(c) 416 (¸) -83 (on tape `ls` sur le clavier.)]"
     page = b"BT /F 10 Tf 50 780 Td %s TJ ET" % drawn.encode("cp1252")
     assert text_of(corpus_of(pdf_of(page))) == "Cet été, le garçon tape `ls` sur le clavier."
 
@@ -169,12 +170,17 @@ def run(text, properties=""):
 RAISED = '<vertAlign val="superscript"/>'
 WORD_BODIES = {
     "drop cap": f'<p><pPr><framePr dropCap="drop"/></pPr>{run("D")}</p><p>{run(SHOWN[1:])}</p>',
-    "hidden": f"<p>{run(SHOWN[:10])}{run('secret', '<vanish/>')}{run(SHOWN[10:], '<vanish val=_0_/>')}</p>",
+    "hidden": f"<p>{run(SHOWN[:10])}{run('secret', '<vanish/>')}"
+    f"{run(SHOWN[10:], '<vanish val=_0_/>')}</p>",
     "hidden by a style": f"<p>{run(SHOWN)}{run('secret', '<rStyle val=_Aparté_/>')}</p>",
-    "moved": f"<p><moveFrom>{run(SHOWN[10:])}</moveFrom>{run(SHOWN[:10])}<moveTo>{run(SHOWN[10:])}</moveTo></p>",
-    "merged": f"<p><pPr><rPr><del/></rPr></pPr>{run(SHOWN[:4])}</p><p><ins>{run(SHOWN[4:])}</ins></p>",
-    "raised": f"<p>{run(SHOWN[:13])}{run('e', RAISED)}{run(SHOWN[14:21])}{run('3', RAISED)}{run(SHOWN[21:])}</p>",
-    "text box": f"<p><r><Choice><p>{run(SHOWN)}</p></Choice><Fallback><p>{run(SHOWN[1:])}</p></Fallback></r></p>",
+    "moved": f"<p><moveFrom>{run(SHOWN[10:])}</moveFrom>{run(SHOWN[:10])}"
+    f"<moveTo>{run(SHOWN[10:])}</moveTo></p>",
+    "merged": f"<p><pPr><rPr><del/></rPr></pPr>{run(SHOWN[:4])}</p>"
+    f"<p><ins>{run(SHOWN[4:])}</ins></p>",
+    "raised": f"<p>{run(SHOWN[:13])}{run('e', RAISED)}"
+    f"{run(SHOWN[14:21])}{run('3', RAISED)}{run(SHOWN[21:])}</p>",
+    "text box": f"<p><r><Choice><p>{run(SHOWN)}</p></Choice>"
+    f"<Fallback><p>{run(SHOWN[1:])}</p></Fallback></r></p>",
 }
 
 

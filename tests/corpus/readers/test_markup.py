@@ -7,7 +7,8 @@ from html import escape
 
 import pytest
 
-from archives_made import SENTENCES
+from archives_made import SENTENCES, prose
+from motvec.corpus.cache import extraction
 from motvec.corpus.readers.wikitext import plain_text
 
 
@@ -21,7 +22,7 @@ def texts(corpus):
         ("L''''eau''' des [[Fleuve|fleuves]] et des [[lac]]s", "L'eau des fleuves et des lacs"),
         ("l'''Odyssée'' d'''Homère''", "l'Odyssée d'Homère"),
         (
-            "{{Infobox|a={{date|1|mai}}|b=[[c|d]]}}\nUn mot<ref name=a/> dit<ref>{{Lien web}}</ref>.",
+            "{{Infobox|a={{date|1}}|b=[[c|d]]}}\nUn mot<ref name=a/> dit<ref>{{Lien web}}</ref>.",
             "Un mot dit.",
         ),
         ("né le {{date-|3|mai|1901|en sport=1}} au {{s-|XX}}", "né le 3 mai 1901 au XXe siècle"),
@@ -49,13 +50,52 @@ def test_a_dump_gives_the_last_revision_of_its_articles(corpus_of):
         return f"<page><title>Le village</title><ns>{space}</ns>{head}{body}</page>"
 
     pages = page(0, SENTENCES[1], f"{SENTENCES[0]}<ref>Note</ref>") + page(1, SENTENCES[2])
-    pages += page(0, "#REDIRECTION [[Bourg]]", head='<redirect title="Bourg"/>') + "<page><ti"
+    pages += page(0, "#REDIRECTION [[Bourg]]", head='<redirect title="Bourg"/>') + "<page><title>"
     site = "<siteinfo><base>https://exemple.fr/wiki/Accueil</base></siteinfo>"
     corpus = corpus_of(bz2.compress(f'<mediawiki xml:lang="fr">{site}{pages}'.encode()))
     assert [(d.text, d.url) for d in corpus] == [
         (SENTENCES[0], "https://exemple.fr/wiki/Le_village")
     ]
     assert corpus.summary["dropped"] == {"not an article": 1, "redirect": 1, "damaged": 1}
+
+
+def long_dump():
+    articles = ["\n".join(prose(number, 30)) for number in range(300)]
+    pages = (f"<page><revision><text>{text}</text></revision></page>\n" for text in articles)
+    return articles, f"<mediawiki>{''.join(pages)}</mediawiki>".encode()
+
+
+@pytest.mark.parametrize(
+    ("store", "part_bytes"),
+    [
+        (bytes, 7001),
+        (lambda dump: bz2.compress(dump, 1), 5000),
+        (
+            lambda dump: b"".join(
+                bz2.compress(dump[at : at + 1001]) for at in range(0, len(dump), 1001)
+            ),
+            60_000,
+        ),
+    ],
+    ids=["plain", "bzip2", "multistream"],
+)
+def test_a_dump_read_in_spans_gives_each_page_once(corpus_of, monkeypatch, store, part_bytes):
+    monkeypatch.setattr(extraction, "PART_BYTES", part_bytes)
+    monkeypatch.setattr("motvec.files.bzip2._WINDOW_BYTES", 30_000)
+    articles, dump = long_dump()
+    corpus = corpus_of(store(dump), assume_french=True)
+    assert (texts(corpus), corpus.summary["records"]) == (articles, len(articles))
+
+
+def test_a_damaged_block_of_a_dump_costs_only_its_pages(corpus_of, monkeypatch):
+    monkeypatch.setattr(extraction, "PART_BYTES", 5000)
+    articles, dump = long_dump()
+    stored = bytearray(bz2.compress(dump, 1))
+    stored[len(stored) // 2] ^= 0xFF
+    corpus = corpus_of(stored[:-2000], assume_french=True)
+    assert 200 < len(found := texts(corpus)) < 270
+    assert found == [article for article in articles if article in found]
+    assert corpus.summary["dropped"] == {"damaged": 2}
 
 
 def test_a_cirrussearch_dump(corpus_of):
@@ -80,8 +120,10 @@ def test_wikiextractors_output(corpus_of):
 
 def test_markdown_gives_its_text(corpus_of):
     note = (
-        "---\ntitle: brouillon\n---\n# Le _marché_ du village\n\nLes **producteurs** de [la vallée](a.md)[^1]\n"
-        "y vendent `des` œufs. ![photo](a.png)\n\n```\nprint('le marché est ouvert')\n```\n- [x] Venir tôt\n"
+        "---\ntitle: brouillon\n---\n# Le _marché_ du village\n\n"
+        "Les **producteurs** de [la vallée](a.md)[^1]\n"
+        "y vendent `des` œufs. "
+        "![photo](a.png)\n\n```\nprint('le marché est ouvert')\n```\n- [x] Venir tôt\n"
     )
     expected = "Le marché du village\nLes producteurs de la vallée y vendent des œufs.\nVenir tôt"
     assert texts(corpus_of(note.encode(), "note.md")) == [expected]
@@ -90,7 +132,8 @@ def test_markdown_gives_its_text(corpus_of):
 def test_tei_gives_its_text_with_notes_apart(corpus_of):
     content = (
         f"<TEI><teiHeader><p>{SENTENCES[1]}</p></teiHeader><text><body><p><persName>Marie</persName>\n"
-        f'trouve au XIX<hi rend="sup">e</hi>&nbsp;siècle<note>{SENTENCES[0]}</note> une mai-\n<lb break="no"/>son '
+        f'trouve au XIX<hi rend="sup">e</hi>&nbsp;siècle<note>{SENTENCES[0]}</note>'
+        ' une mai-\n<lb break="no"/>son '
         "<choice><orig>françoise</orig><reg>française</reg></choice><del>rouge</del>.</p>"
         "<s><w>Elle</w><w>l'</w><w>achète</w><w>avec</w><w>son</w><w>frère</w></s></body></text></TEI>"
     )

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import flue_made
+from documents_made import as_parquet
 from flue_made import BOOK, FRUIT, LAWYER, tsv, write
 from motvec import FileError, MotvecError
 from motvec.evaluation.flue.data import pairs
@@ -221,3 +222,13 @@ def test_the_official_test_file_of_nsd_has_its_1445_targets(data):
     examples = read_ufsac(path, {k: k for keys in lists for k in keys.lower().split(";")}, dropped)
     assert len(targets_of(examples)) == 1445
     assert len(examples) + dropped["sentence with no target"] == 306
+
+
+def test_pawsx_as_hugging_face_has_it(tmp_path):
+    (folder := tmp_path / "paws-x/fr").mkdir(parents=True)
+    for part, count in [("train", 30), ("validation", 20), ("test", 10)]:
+        rows = [(f"Un {n}", f"Deux {n}", n % 2) for n in range(count)] + [("", "", -1)]
+        table = [{"id": 0, "sentence1": a, "sentence2": b, "label": label} for a, b, label in rows]
+        (folder / f"{part}-00000-of-00001.parquet").write_bytes(as_parquet(table))
+    [dataset] = read_task("pawsx", tmp_path)
+    assert (sizes(dataset), dataset.dropped) == ((30, 20, 10), {"sentence not translated": 3})

@@ -4,17 +4,19 @@ import json
 import math
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
 from motvec import progress
-from motvec.corpus.cache.jobs import Cache, File, Job, Span, Stream, run_jobs
+from motvec.corpus.cache.jobs import Cache, DumpSpan, File, Job, Span, Stream, run_jobs
 from motvec.corpus.cache.parts import Header, Part
 from motvec.corpus.readers.detection import Kind, kind_of_input
+from motvec.corpus.readers.mediawiki import has_spans
 from motvec.corpus.readers.warc_framing import is_seekable
 from motvec.corpus.sources import Input
 from motvec.errors import FileError
@@ -26,6 +28,10 @@ PART_BYTES = 2 << 20  # about half a second's work
 _MAX_SHARES = 32  # with more, reading an input takes longer than cleaning one share of it
 _BUNDLE_JOBS = 64
 _READ_WHOLE = (Kind.HTML, Kind.MESSAGE, Kind.PDF, Kind.DOCX, Kind.OPENDOCUMENT, Kind.OTHER)
+_SPANS: dict[Kind, tuple[Callable[[Path], bool], type[Span | DumpSpan]]] = {
+    Kind.ARCHIVE: (is_seekable, Span),
+    Kind.MEDIAWIKI: (has_spans, DumpSpan),
+}
 _POLL_SECONDS = 0.5
 
 
@@ -65,11 +71,12 @@ def _jobs(file: File, fair_share: int, workers: int) -> Iterator[Job]:
     shares = min(workers, _MAX_SHARES, math.ceil(file.size / max(fair_share, PART_BYTES // 8)))
     try:
         kind = kind_of_input(file.path) if shares > 1 or file.size > PART_BYTES else Kind.OTHER
-        has_spans = kind is Kind.ARCHIVE and file.size > PART_BYTES and is_seekable(file.path)
+        if kind in _SPANS and file.size > PART_BYTES and _SPANS[kind][0](file.path):
+            return (
+                _SPANS[kind][1](file, number) for number in range(math.ceil(file.size / PART_BYTES))
+            )
     except (FileError, OSError):  # its job will report it
-        kind, has_spans = Kind.OTHER, False
-    if has_spans:
-        return (Span(file, number) for number in range(math.ceil(file.size / PART_BYTES)))
+        kind = Kind.OTHER
     shares = 1 if kind in _READ_WHOLE else shares
     return (Stream(file, share, shares) for share in range(shares))
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from motvec import extras
 from motvec.corpus.cache.parts import Header, Part, PartWriter, open_part
+from motvec.corpus.readers import mediawiki
 from motvec.corpus.readers.detection import Kind, kind_of_input
 from motvec.corpus.readers.dispatch import read_records
 from motvec.corpus.readers.reading import Reading
@@ -100,6 +101,23 @@ class Span(NamedTuple):
         cache.save(writer, self.file.key, self.number, Kind.ARCHIVE)
 
 
+class DumpSpan(NamedTuple):
+    """The pages that begin in one stretch of a wiki's dump, which make one part."""
+
+    file: File
+    number: int
+
+    def run(self, cache: Cache) -> None:
+        if cache.open(self.file.key, self.number) is None:
+            start = self.number * cache.part_bytes
+            stop = min(self.file.size, start + cache.part_bytes)
+            writer = PartWriter(self.file.name, cache.settings)
+            for record in _up_to_damage(mediawiki.read_span(self.file.path, start, stop)):
+                writer.add(record)
+            writer.header.is_last, writer.header.read = stop == self.file.size, stop
+            cache.save(writer, self.file.key, self.number, Kind.MEDIAWIKI)
+
+
 class Stream(NamedTuple):
     """Every `shares`-th part of an input that can only be read from its start.
 
@@ -153,7 +171,7 @@ class Stream(NamedTuple):
         return PartWriter(self.file.name, cache.settings) if is_due else None
 
 
-Job = Span | Stream
+Job = Span | DumpSpan | Stream
 
 
 def run_jobs(cache: Cache, jobs: list[Job]) -> list[Job]:

@@ -21,7 +21,7 @@ from motvec.pages.text import decode, main_text
 
 _SHORT_TEXT = 40  # characters; below this, the language model often misses French
 # A terminal's colours and an export's padding. Left in, `ESC[32m` would stick to the next word.
-_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]*[A-Za-z])?")
 _OPT_OUT = re.compile(r"<(?i:meta[^<>]*?(?:noai|tdm-reservation))")  # quicker than parsing
 
 _Losses = list[tuple[Drop, str]]

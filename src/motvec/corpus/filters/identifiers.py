@@ -21,6 +21,8 @@ _BELGIAN = re.compile(r"\d\d\D\d\d\D\d\d\D\d{3}\D\d\d|\d{6}\D\d{3}\D?\d\d|\d{11}
 
 
 def without_identifiers(line: str) -> str:
+    if not _NUMBER.search(line):  # an IBAN holds such a run too
+        return line
     return _replaced(_NUMBER, _is_personal, _replaced(_IBAN, _is_iban, line))
 
 

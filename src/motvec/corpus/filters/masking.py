@@ -27,8 +27,7 @@ _SHAPES = [
     rf"00{_SPACE}?[1-9]\d{{0,2}}{_SPACE}\d(?:{_GAP}?\d){{5,10}}",
 ]
 _PHONE = re.compile(rf"(?<![\w+])(?<!\d[.,-])(?:{'|'.join(_SHAPES)})(?!\w|[.,-]\d)")
-# Every number above holds such a run, which is many times quicker to look for.
-_DIGITS = re.compile(rf"[0-9](?:[/)]?{_GAP}?[0-9]){{7}}")
+# Every number above holds eight figures in a row, gaps aside, which is quicker to look for.
 _TO_ZEROS, _EIGHT_ZEROS = bytes.maketrans(b"123456789", b"0" * 9), b"0" * 8
 _GAP_BYTES = " \xa0\u2009\u202f.\u2011-/)".encode()
 _THOUSANDS = re.compile(rf"\+\d{{1,3}}(?:{_GAP}\d{{3}})+")
@@ -44,9 +43,11 @@ _REFERENCE_CHARACTERS = 80
 
 
 def masked(line: str) -> str:
-    if "@" in line or _AT_IN_WORDS.search(line):
+    if "@" in line or (("(a" in line or "(A" in line or "[" in line) and _AT_IN_WORDS.search(line)):
         line = _EMAIL.sub(EMAIL, line)
-    return _PHONE.sub(_mask_of, without_identifiers(line)) if _DIGITS.search(line) else line
+    if _EIGHT_ZEROS not in line.encode(errors="replace").translate(_TO_ZEROS, _GAP_BYTES):
+        return line
+    return _PHONE.sub(_mask_of, without_identifiers(line))
 
 
 def masked_block(block: bytes) -> bytes:

@@ -117,6 +117,9 @@ def _rows(
         try:
             if stop > done:
                 yield from query(select, max(start, done), stop)
+        except duckdb.OutOfMemoryException:
+            cause = f"row group {group:,} is far larger than it looks."
+            yield Dropped(Drop.TOO_LARGE, cause=cause)
         except duckdb.Error as error:
             cause = f"row group {group:,}, of {stop - start:,} rows, is damaged ({_brief(error)})."
             yield Dropped(Drop.DAMAGED, text=cause, cause=cause)

@@ -36,27 +36,20 @@ def _rows(reading: Reading) -> Iterator[Row]:
     parser.StartElementHandler, parser.EndElementHandler = lines.start, lines.end
     parser.CharacterDataHandler = lines.text
     parser.SkippedEntityHandler = lambda name, _: lines.text(unescape(f"&{name};"))
-    try:
-        for _ in parsing(parser, reading):
-            yield from lines.rows
-            lines.rows.clear()
-    except FileError:
-        lines.end_row()
-        yield from lines.rows
-        raise
-
-
-def parsing(parser: expat.XMLParserType, reading: Reading) -> Iterator[None]:
-    """Feed the file to the parser, and pause after each chunk."""
     with reading.text() as text:
         try:
             for number, chunk in enumerate(reading.for_parser(text)):
                 parser.Parse(chunk if number else chunk.lstrip())
-                yield
+                yield from lines.rows
+                lines.rows.clear()
             parser.Parse("", True)
-            yield
-        except expat.ExpatError as error:
+        except (expat.ExpatError, FileError) as error:
+            lines.end_row()
+            yield from lines.rows
+            if isinstance(error, FileError):
+                raise
             raise FileError(reading.path, f"this XML is damaged or cut short ({error}).") from error
+    yield from lines.rows
 
 
 @dataclass

@@ -17,10 +17,12 @@ from motvec.text.superscripts import as_written
 _COMBINING = dict(zip("´`ˆ^¨¸˜~", "\u0301\u0300\u0302\u0302\u0308\u0327\u0303\u0303", strict=True))
 _ACCENT = re.compile(f"[{re.escape(''.join(_COMBINING))}]")
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium so marks a hyphen at a line's end
-# Where the size or the height of the type may change: beside figures, and after an initial.
-_JOINT = re.compile(r"(?<=\S)(?=\d)|(?<=\d)(?=\D)|(?<=^\w)|(?<=^\w['’])(?=.)")
+# Where the size or the height of the type may change: beside figures, and around a capital.
+_JOINT = re.compile(r"(?<=\S)(?= ?[\dA-ZÀ-Ý])|(?<=\d)(?=\D)|(?<=\b[A-ZÀ-Ý])|(?<=\b[A-Z]['’])")
+_RAISED_FIGURES = re.compile("[⁰¹²³⁴-⁹]+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _GONE = "\0"
+_UNSEEN = f" \t\xa0{_GONE}"
 
 
 class Line(NamedTuple):
@@ -57,22 +59,21 @@ class _Page:
         """Stretches of one line that are set in one size at one height."""
         text = self._with_accents()
         for line in _LINE.finditer(text):
-            cuts = [line.start()]
-            for joint in _JOINT.finditer(line[0]):
-                after = line.start() + joint.start()
-                after += text[after : after + 1] == " "
-                if after < line.end() and not _are_level(
-                    self._glyph(line.start() + joint.start() - 1), self._glyph(after)
-                ):
-                    cuts.append(line.start() + joint.start())
-            for start, stop in pairwise([*cuts, line.end()]):
-                if shown := (piece := text[start:stop]).strip(f" \t\xa0{_GONE}"):
-                    first = start + piece.index(shown[0])
-                    last, middle = first + len(shown) - 1, first + len(shown) // 2
-                    middle += re.search(r"[^\s\0]|$", text[middle:last]).start()  # type: ignore[union-attr]
-                    piece = re.sub("[\x02\ufffe]", "-", piece.replace(_GONE, ""))
-                    *_, y, size = self._glyph(middle)
-                    yield Line(piece, self._glyph(first).left, self._glyph(last).right, y, size)
+            joints = (line.start() + joint.start() for joint in _JOINT.finditer(line[0]))
+            cuts = [
+                at for at in joints if text[at : line.end()].strip() and self._changes(text, at)
+            ]
+            for start, stop in pairwise([line.start(), *cuts, line.end()]):
+                if shown := [at for at in range(start, stop) if text[at] not in _UNSEEN]:
+                    first, middle, last = (
+                        self._glyph(shown[at]) for at in (0, len(shown) // 2, -1)
+                    )
+                    piece = re.sub("[\x02\ufffe]", "-", text[start:stop].replace(_GONE, ""))
+                    yield Line(piece, first.left, last.right, middle.y, middle.size)
+
+    def _changes(self, text: str, at: int) -> bool:
+        a, b = self._glyph(at - 1), self._glyph(at + (text[at] == " "))
+        return abs(a.y - b.y) > 0.15 * a.size or max(a.size, b.size) > 1.5 * min(a.size, b.size)
 
     def _with_accents(self) -> str:
         """TeX draws an accent as a glyph of its own, over the letter before or after it."""
@@ -110,10 +111,6 @@ class _Page:
         return Line("", left, left + width, y.value * cos - x.value * sin, size or 1)
 
 
-def _are_level(a: Line, b: Line) -> bool:
-    return abs(a.y - b.y) < 0.15 * a.size and max(a.size, b.size) < 1.5 * min(a.size, b.size)
-
-
 def _joined(pieces: Iterator[Line]) -> list[Line]:
     """Superscripts go back into their lines, and what follows them too."""
     lines: list[Line] = []
@@ -139,7 +136,12 @@ def _joined(pieces: Iterator[Line]) -> list[Line]:
         else:
             text = last.text + (space + piece.text.lstrip() if space else piece.text)
             lines[-1] = last._replace(text=text, right=piece.right)
-    return [line._replace(text=text) for line in lines if (text := " ".join(line.text.split()))]
+    texts = (" ".join(_RAISED_FIGURES.sub(_unless_a_call, line.text).split()) for line in lines)
+    return [line._replace(text=text) for line, text in zip(lines, texts, strict=True) if text]
+
+
+def _unless_a_call(figures: re.Match[str]) -> str:
+    return as_written(figures.string[: figures.start()], unicodedata.normalize("NFKC", figures[0]))
 
 
 def is_initial(letter: Line, line: Line) -> bool:

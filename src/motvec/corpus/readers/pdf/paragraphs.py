@@ -28,11 +28,12 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[str]:
         sizes[round(line.size)] += len(line.text)
     small = 0.93 * sizes.most_common(1)[0][0]
     body, notes = list[tuple[Line, bool]](), list[tuple[Line, bool]]()
-    for page in map(_with_initials, _without_margins(pages)):
+    for inside, margin in _without_margins(pages):
+        page = _with_initials(inside)
         lines = list(zip(page, _are_full(page), strict=True))
         end = 1 + max((at for at, line in enumerate(page) if line.size >= small), default=len(page))
         body += lines[:end]
-        notes += lines[end:]
+        notes += lines[end:] + [(line, False) for line in margin]
     for lines in filter(None, (body, notes)):
         parts = [lines[0][0].text]
         for (last, is_full), (line, _) in pairwise(lines):
@@ -44,23 +45,22 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[str]:
         yield "".join(parts)
 
 
-def _without_margins(pages: list[list[Line]]) -> list[list[Line]]:
-    """A header or a footer stands apart, at a height where other pages have the same words."""
+def _without_margins(pages: list[list[Line]]) -> Iterator[tuple[list[Line], list[Line]]]:
+    """Each page's body, and what its header and footer say that no other page's does.
+
+    These stand apart, at a height where most pages have the same words as another.
+    """
     edges = [set(_edge_lines(page)) for page in pages]
     seen = Counter(key for lines in edges for key in set(map(_place_and_words, lines)))
     repeats = defaultdict[int, list[bool]](list)  # a running title changes with the chapter
     for line in chain.from_iterable(edges):
         repeats[round(line.y)].append(seen[_place_and_words(line)] > 1)
     heights = {y for y, found in repeats.items() if 2 * sum(found) > len(found)}
-    return [
-        [
-            line
-            for line in page
-            if line not in edge
-            or not (round(line.y) in heights or _PAGE_NUMBER.fullmatch(line.text))
-        ]
-        for page, edge in zip(pages, edges, strict=True)
-    ]
+    for page, edge in zip(pages, edges, strict=True):
+        numbers = {line for line in edge if _PAGE_NUMBER.fullmatch(line.text)}
+        margin = {line for line in edge if round(line.y) in heights} | numbers
+        own = {line for line in margin - numbers if seen[_place_and_words(line)] == 1}
+        yield [line for line in page if line not in margin], [line for line in page if line in own]
 
 
 def _edge_lines(page: list[Line]) -> Iterator[Line]:
