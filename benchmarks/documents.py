@@ -17,9 +17,8 @@ from lxml import html
 from xopen import xopen
 
 from motvec.corpus.readers.detection import kind_of_input
-from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.plain import Plain, plain_texts
 from motvec.corpus.readers.reading import Reading
-from motvec.corpus.records import Record
 from motvec.text.french import URL
 from motvec.text.spelling import fold_case
 
@@ -34,10 +33,8 @@ def words(text):
 
 def extracted(path):
     """What the reader gives, before any filter."""
-    for record in read_records(kind_of_input(path), Reading(path)):
-        if isinstance(record, Record):
-            body = record.body if isinstance(record.body, str) else record.body.decode()
-            yield (record.convert or str)(body)
+    found = plain_texts(kind_of_input(path), Reading(path))
+    return [each.text for each in found if isinstance(each, Plain)]
 
 
 def reference(path):

@@ -98,7 +98,8 @@ def main():
         with source.open("w") as file:
             # One line each, so that dropping repeated lines cannot do MinHash's work.
             for kind, words in documents:
-                print(json.dumps({"url": kind, "text": " ".join(words)}), file=file)
+                row = {"url": kind, "text": " ".join(words), "dump": "planted"}  # as from the web
+                print(json.dumps(row), file=file)
         run([*MOTVEC, "corpus", source, "-o", output, "--assume-french", "--keep-low-quality"])
         kept = Counter(document.url for document in motvec.Corpus(output))
     given = Counter(kind for kind, _ in documents)

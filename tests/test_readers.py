@@ -81,3 +81,9 @@ def test_a_huge_file_is_refused_under_a_memory_cap(tmp_path, case):
     done = capped.run(READ_ALL, Path(capped.__file__).parent, tmp_path / "huge")
     assert done.stderr == ""
     assert [cause in line for line in done.stdout.splitlines()] == [True] * len(READERS)
+
+
+def test_a_table_that_is_wrong_from_its_first_line_is_refused_there(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"chat;chien;7,5\n" * 3_000_000)
+    script = "import motvec\nmotvec.evaluate(motvec.Vectors(['a'], [[1]]), analogy=sys.argv[1])"
+    assert "a.csv, line 1: " in capped.run(script, tmp_path / "a.csv").stderr

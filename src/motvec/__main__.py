@@ -9,6 +9,7 @@ def main() -> None:
     except ModuleNotFoundError as error:  # motvec was installed with NumPy alone
         sys.exit(f"Error: the command needs {error.name}. Install motvec without --no-deps.")
     except KeyboardInterrupt:
+        sys.stderr.write("Stopped.\n")
         sys.exit(130)
     app.main()
 

@@ -213,3 +213,18 @@ def test_a_terminal_gets_a_bar_with_rate_and_time_left(text, tmp_path):
                 shown += more
         assert json.load(run.stdout)["dim"] == 24
     assert re.search(rb"%\|.*<.* words/s", shown)
+
+
+def test_ctrl_c_during_start_up_gives_no_traceback():
+    script = (
+        "import sys, motvec.__main__\n"
+        "class Finder:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name == 'typer': raise KeyboardInterrupt\n"
+        "sys.meta_path.insert(0, Finder)\n"
+        "motvec.__main__.main()"
+    )
+    ended = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
+    )
+    assert (ended.returncode, ended.stderr) == (130, "Stopped.\n")

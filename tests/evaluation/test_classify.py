@@ -156,9 +156,19 @@ def test_a_folder_per_class(write, tmp_path):
     write("À lire", "avis/LISEZMOI")
     write("", "avis/pour/vide.txt")
     write("%PDF-1.4", "avis/pour/affiche.pdf")
+    write("{\\rtf1}", "avis/pour/lettre.rtf")
+    write("Un **très** bon film", "avis/pour/note.md")
     task = read(tmp_path / "avis")
-    assert (task.name, examples(task)) == ("avis", sorted(EXAMPLES))
-    assert task.dropped == {"outside any class folder": 1, "no text": 1, "not text": 1}
+    assert (task.name, examples(task)) == (
+        "avis",
+        sorted([*EXAMPLES, ("Un très bon film", "pour")]),
+    )
+    assert task.dropped == {
+        "outside any class folder": 1,
+        "no text": 1,
+        "damaged": 1,
+        "not text": 1,
+    }
 
 
 def test_train_and_test_folders_are_not_taken_for_classes(write, tmp_path):

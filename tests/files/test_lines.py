@@ -4,9 +4,13 @@ import zipfile
 
 import pytest
 
+import motvec
+from documents_made import spreadsheet
 from motvec import FileError
+from motvec.crawler.seed_files import entries
 from motvec.files import lines
 from motvec.files.lines import read_lines, read_text
+from motvec.training.terms import read_terms
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):

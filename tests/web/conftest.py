@@ -8,7 +8,7 @@ import topics
 
 ROWS = [
     {
-        "text": "Il pleut. Le chat dort sur le rebord de la fenêtre <b>depuis</b> midi. Il rêve.",
+        "text": "Il pleut. Le chat dort sur le rebord de la fenêtre <b>depuis midi. Il rêve.",
         "url": "https://exemple.invalid/chat?a=1&b=<2>",
         "date": "2024-03-01T10:00:00Z",
     },

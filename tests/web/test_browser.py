@@ -193,7 +193,7 @@ def test_going_back_to_another_view_returns_to_the_same_place(visit):
 
 def test_sentences_stay_text_and_only_a_web_address_is_a_link(visit):
     page = visit("similar?word=chat")
-    sentence = "Le chat dort sur le rebord de la fenêtre <b>depuis</b> midi."
+    sentence = "Le chat dort sur le rebord de la fenêtre <b>depuis midi."
     expect(page.locator("blockquote").first).to_have_text(sentence)
     expect(page.locator("blockquote mark")).to_have_text(["chat", "chat"])
     expect(page.locator(".examples a")).to_have_attribute("href", re.compile("^https://exemple"))

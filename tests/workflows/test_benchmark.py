@@ -20,6 +20,7 @@ from motvec.evaluation.flue.data import pairs
 from motvec.evaluation.flue.settings import PRESETS
 from motvec.evaluation.flue.trainer import Trainer
 from motvec.workflows.benchmark import plots
+from motvec.workflows.benchmark.models import check_models
 
 ODD = "=A1|<b>x</b>_*[é](//a) 5% & \\input{z}"
 
@@ -305,3 +306,10 @@ def test_a_stranger_s_folder_is_left_alone(made, tmp_path):
     with pytest.raises(FileError, match="holds other files"):
         motvec.benchmark("random", tmp_path, data=made)
     assert (tmp_path / "report.md").read_text("utf-8") == "à moi"
+
+
+def test_a_report_names_no_absolute_path(tmp_path):
+    paths = [tmp_path / name for name in ("a/model", "b/model", "autre")]
+    for path in paths:
+        path.mkdir(parents=True)
+    assert list(check_models(paths)) == ["a/model", "b/model", "autre"]

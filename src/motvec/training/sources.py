@@ -13,7 +13,7 @@ from motvec import progress
 from motvec.corpus.filters.masking import masked_block
 from motvec.corpus.folder import Corpus, is_masked_as_asked
 from motvec.corpus.readers.detection import Kind, kind_of_input
-from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.plain import plain_texts
 from motvec.corpus.readers.reading import Reading
 from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.sources import Input, Source, list_inputs, resolve_sources
@@ -155,10 +155,8 @@ def _plain(reading: Reading) -> Iterator[str]:
 
 
 def _of_records(kind: Kind, reading: Reading, skipped: Counter[str]) -> Iterator[str]:
-    for record in read_records(kind, reading):
-        if isinstance(record, Dropped):
-            skipped[f"rows, {record.reason}"] += 1
-        elif (text := (record.convert or str)(str(record.body))) is None:
-            skipped[f"rows, {Drop.TOO_LARGE}"] += 1
+    for found in plain_texts(kind, reading):
+        if isinstance(found, Dropped):
+            skipped[f"rows, {found.reason}"] += 1
         else:
-            yield f"{text}\n"
+            yield f"{found.text}{MISFIT * found.undecodable}\n"  # to be counted as in plain text

@@ -1,5 +1,7 @@
 """Number the runs of characters between spaces, with NumPy: a dict sees each about once."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,8 +17,11 @@ class RunNumbers:
 
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = {}
-        self._low, self._high = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
-        self._cached = np.zeros(1 << _SLOT_BITS, np.intp)
+
+    @cached_property
+    def _slots(self) -> NDArray[np.uint64]:
+        """The two halves of each one's key, and its number."""
+        return np.zeros((3, 1 << _SLOT_BITS), np.uint64)
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -36,6 +41,7 @@ class RunNumbers:
         return np.fromiter(map(numbers.__getitem__, runs), np.intp, len(runs))
 
     def _cache(self, data: bytes, new: list[bytes]) -> NDArray[np.intp]:
+        lows, highs, cached = self._slots[0], self._slots[1], self._slots[2].view(np.intp)
         stops = np.flatnonzero(np.frombuffer(data + b" ", np.uint8) == ord(" "))
         starts = np.concatenate([[0], stops[:-1] + 1])
         low, high = _keys(data, starts, stops - starts)
@@ -45,14 +51,14 @@ class RunNumbers:
             spans = map(slice, starts[places].tolist(), stops[places].tolist())
             return self._look_up(list(map(data.__getitem__, spans)), new)
 
-        numbers: NDArray[np.intp] = self._cached[slots]
+        numbers: NDArray[np.intp] = cached[slots]
         is_long = stops - starts > _KEY_BYTES
-        missed = np.flatnonzero((self._low[slots] != low) | (self._high[slots] != high) | is_long)
+        missed = np.flatnonzero((lows[slots] != low) | (highs[slots] != high) | is_long)
         taken, first, slot_of = np.unique(slots[missed], return_index=True, return_inverse=True)
         owners = missed[first]
-        self._cached[taken] = from_dict(owners)
-        self._low[taken], self._high[taken] = low[owners], high[owners]
-        numbers[missed], owners = self._cached[slots[missed]], owners[slot_of]
+        cached[taken] = from_dict(owners)
+        lows[taken], highs[taken] = low[owners], high[owners]
+        numbers[missed], owners = cached[slots[missed]], owners[slot_of]
         rest = missed[
             (low[owners] != low[missed]) | (high[owners] != high[missed]) | is_long[missed]
         ]

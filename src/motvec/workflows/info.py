@@ -12,11 +12,16 @@ _TOLD = ("seeds", "sources", "settings", "summary", "models", "files")
 
 
 def info_of(given: AnyPath) -> dict[str, Any]:
-    """A model's card, which a build with a finished model gives too; else its manifest's facts."""
+    """A model's card, which a finished build gives too; else the facts of its manifest."""
     path = user_path(given)
     kind = folders.kind_of(path)
-    if kind is None or _is_finished(path / "model" if kind == "build" else path, "model"):
-        return load(given).info()
+    is_model = kind in (None, "model") or (
+        kind == "build" and _is_finished(path / "model", "model")
+    )
+    return load(given).info() if is_model else _facts(path, str(kind))
+
+
+def _facts(path: Path, kind: str) -> dict[str, Any]:
     manifest = folders.manifest_of(path, kind)
     found = {
         "kind": kind,
@@ -24,9 +29,9 @@ def info_of(given: AnyPath) -> dict[str, Any]:
         "complete": bool(manifest.get("complete")),
     }
     stages = {
-        name: info_of(path / name)
+        name: _facts(path / name, stage)
         for name in _STAGES
-        if kind == "build" and folders.kind_of(path / name)
+        if kind == "build" and (stage := folders.kind_of(path / name))
     }
     return (
         found

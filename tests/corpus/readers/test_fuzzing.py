@@ -11,7 +11,7 @@ import pytest
 
 import motvec
 from archives_made import HTML, SENTENCES, arc_records, page, response
-from documents_made import as_parquet, pdf, word_file
+from documents_made import as_parquet, opendocument, pdf, word_file
 from motvec.corpus.cache.parts import PartWriter
 from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.readers.dispatch import read_records
@@ -47,6 +47,12 @@ FILES = {
     "a.parquet": as_parquet(ROWS, row_group_size=2),
     "a.pdf": pdf(SENTENCES),
     "a.docx": small_word_file(),
+    "a.json": json.dumps({"data": ROWS}, indent=1).encode(),
+    "a.md": "\n\n".join(f"# [{text}](a) **b**" for text in SENTENCES).encode(),
+    "a.xml": f"<TEI><p>{'<note>a</note><lb/><sup>e</sup>'.join(SENTENCES)}</p></TEI>".encode(),
+    "wiki.xml": b"<mediawiki><page><revision><text>%b</text></revision></page>" % PAGE[30:99],
+    "a.eml": f"From: a@exemple.fr\nDate: 3 May 2024 10:02\nSubject: a\n\n{SENTENCES[0]}".encode(),
+    "a.odt": opendocument(f"<text:p>{SENTENCES[0]}</text:p>"),
     "a.warc": CHUNKED + response(gzip.compress(PAGE, mtime=0), HTML, "Content-Encoding: gzip"),
     "a.warc.gz": gzip.compress(CHUNKED, mtime=0) * 3,
     "a.arc": b"".join(arc_records(PAGE, PAGE)),

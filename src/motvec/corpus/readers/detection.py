@@ -84,7 +84,6 @@ _NAMED = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suf
 _LOOKS_LIKE = {
     Kind.HTML: (Kind.XML, Kind.OTHER),
     Kind.MARKDOWN: (Kind.HTML, Kind.MESSAGE),
-    Kind.JSON_LINES: (Kind.JSON,),
     Kind.TABLE: (Kind.HTML,),
 }
 _MARKDOWN = [rb"(?m)^#{1,6} \S", rb"\*\*\w[^*\n]*\*\*", rb"\]\([^\s()]+\)", rb"(?m)^```"]
@@ -111,7 +110,8 @@ def kind_of_input(path: Path) -> Kind:
     head = head.removeprefix(b"\xef\xbb\xbf")
     for kind, signature in _SIGNATURES.items():
         if kind not in _LOOKS_LIKE.get(named, ()) and re.match(signature, head):
-            return kind
+            is_first_row = (kind, named) == (Kind.JSON, Kind.JSON_LINES) and head[:2] == b'{"'
+            return named if is_first_row else kind
     sample = head[:_SAMPLE_BYTES]
     is_binary = len(_BINARY.findall(sample)) > 1 + len(sample) // 100  # a stray one does not count
     if is_binary and named is not Kind.ARCHIVE:

@@ -42,7 +42,7 @@ def objects(reading: Reading) -> Iterator[dict[str, Any] | Dropped]:
 
 def _object(line: str, number: int) -> dict[str, Any] | Dropped:
     try:
-        row = json.loads(line, strict=False)
+        row = json.loads(line.rstrip(", "), strict=False)
     except (ValueError, RecursionError):
         return Dropped(Drop.UNDECODABLE, text=line, cause=f"line {number:,} is not JSON.")
     return row if isinstance(row, dict) else Dropped(Drop.NO_TEXT_FIELD, text=line)

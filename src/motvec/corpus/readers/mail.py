@@ -88,7 +88,8 @@ def _body(message: EmailMessage, keeps_quotes: bool) -> str | None:
     for kind in ("plain", "html"):
         part = message.get_body((kind,))
         if part and isinstance(stored := part.get_payload(decode=True), bytes) and stored.strip():
-            text = decode(stored, part.get_content_charset()).replace("\r\n", "\n")
+            text = decode(stored, part.get_content_charset())
+            text = re.sub("\r\n?", "\n", text)
             if kind == "html":
                 return fragment_text(text, "" if keeps_quotes else _QUOTED_HTML)
             return (

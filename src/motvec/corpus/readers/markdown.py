@@ -26,6 +26,7 @@ def read_markdown(reading: Reading) -> Records:
 
 def plain_text(markdown: str) -> str | None:
     markdown = _EXTENSIONS.sub(lambda found: found[1] or "", _FRONT_MATTER.sub("", markdown))
+    markdown = markdown.replace("#\xa0", "# ")  # as French keyboards and editors type a heading
     return fragment_text(_parser().render(markdown))
 
 

@@ -10,6 +10,9 @@ from xml.etree import ElementTree
 
 from motvec.corpus.readers.detection import kind_of_input
 from motvec.corpus.readers.fields import TEXT_NAMES
+from motvec.corpus.readers.plain import Plain, plain_texts
+from motvec.corpus.readers.reading import Reading
+from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.sources import list_inputs, resolve_sources
 from motvec.errors import FileError, format_counts
 from motvec.evaluation.data.tables import checked_rows
@@ -121,10 +124,20 @@ def _class_folders(path: Path) -> Iterator[Example | str]:
         elif len(rest) > 1 and label.lower() in _SPLITS:
             cause = f"{label!r} is a part of a data set, not a class. Give {path / label} itself."
             raise FileError(path, cause)
-        elif kind_of_input(item.path).is_binary:
-            yield "not text"
         else:
-            yield read_text(item.path), as_text(label)
+            text = _whole_text(item.path)
+            yield text.value if isinstance(text, Drop) else (text, as_text(label))
+
+
+def _whole_text(path: Path) -> str | Drop:
+    try:
+        found = list(plain_texts(kind_of_input(path), Reading(path)))
+    except FileError as error:
+        log.warning("%s", error)
+        return Drop.DAMAGED
+    texts = [each.text for each in found if isinstance(each, Plain)]
+    lost = [each.reason for each in found if isinstance(each, Dropped)]
+    return lost[0] if lost and not texts else "\n".join(texts)
 
 
 def _table(path: Path, text_column: str | None, label_column: str | None) -> Iterator[Example]:

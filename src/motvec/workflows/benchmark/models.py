@@ -1,5 +1,6 @@
 """The models of a benchmark: their names, and their rows of Table 1."""
 
+from pathlib import Path
 from typing import Any
 
 from motvec.errors import MotvecError
@@ -11,9 +12,10 @@ from motvec.vectors.queries import Vectors, contents_of
 
 def check_models(models: Models) -> dict[str, Model]:
     """By name. Each model must exist, under a name that no other row has."""
-    named = {}
-    for given, model in named_models(models):
-        name = _one_line(given)
+    named, given = {}, named_models(models)
+    absolute = [Path(name) for name, _ in given if Path(name).is_absolute()]
+    for full, model in given:
+        name = _one_line(_shortened(Path(full), absolute) if Path(full) in absolute else full)
         if name in named or name in BASELINES.values():
             advice = "Give each model once, under its own name."
             raise MotvecError(f"Two rows would be named {name!r}. {advice}")
@@ -21,6 +23,13 @@ def check_models(models: Models) -> dict[str, Model]:
             locate(model)
         named[name] = model
     return named
+
+
+def _shortened(path: Path, others: list[Path]) -> str:
+    """A report is handed on, so it gets only as much of a path as tells it from the others."""
+    ends = (path.parts[-count:] for count in range(1, len(path.parts)))
+    own = (end for end in ends if all(o == path or o.parts[-len(end) :] != end for o in others))
+    return "/".join(next(own, path.parts[1:]))
 
 
 def describe(vectors: Vectors | None) -> dict[str, Any]:
