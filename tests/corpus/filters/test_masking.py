@@ -83,7 +83,7 @@ def test_masks_are_single_tokens_and_can_be_turned_off(corpus_of):
             "253072B07300470",
             "756.9217.0769.85",
             "85.07.30-033.28",
-            "0701987765493",
+            "1234567890066",
         ),
     ],
 )
