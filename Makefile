@@ -5,7 +5,7 @@ INSTALL := -m pip install --quiet --disable-pip-version-check --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 export MOTVEC_TEST_PEERS ?= $(if $(wildcard .peers/.made),$(CURDIR)/.peers/bin/python)
 
-.PHONY: demo dev quick test lint peers numpy-only
+.PHONY: demo dev quick test firefox lint peers numpy-only
 
 demo: .venv/.plain
 	$(BIN)/python examples/demo.py
@@ -18,6 +18,15 @@ quick: dev
 
 test: dev
 	$(BIN)/python -m pytest --quiet -n auto
+
+# The explorer's tests again, in the Firefox on PATH. Later releases of Playwright send it a
+# command that it lacks, so this one is installed apart.
+firefox: dev .venv/firefox
+	PYTHONPATH=.venv/firefox MOTVEC_TEST_ENGINE=firefox \
+		$(BIN)/python -m pytest --quiet tests/web/test_browser.py
+
+.venv/firefox: | $(BIN)/python
+	$(BIN)/python $(INSTALL) --target $@ playwright==1.62.0
 
 lint: dev
 	$(BIN)/ruff check .

@@ -16,6 +16,7 @@ ROWS = [
         "text": "=Le chat du voisin;=1+1, dit-on, ne sort jamais de la maison quand il neige.",
         "url": "javascript:alert(1)",
     },
+    {"text": "Il fait très beau. Le chat dort sur le rebord de la fenêtre <b>depuis midi !"},
 ]
 
 

@@ -174,6 +174,12 @@ def test_on_loopback_a_foreign_host_is_refused(client, host, status):
     assert client.get("/api/models", headers={"host": host}).status_code == status
 
 
+def test_an_unknown_address_is_a_page_for_people_and_json_for_programs(client):
+    page = client.get("/cartes/paris/")
+    assert (page.status_code, '<a href="../../">' in page.text) == (404, True)
+    assert client.get("/api/cartes").json() == {"detail": "Not Found"}
+
+
 def test_beyond_loopback_any_name_is_answered():
     with client_of(clustered.vectors(), hosts=None) as client:
         assert client.get("/", headers={"host": "exemple.invalid"}).status_code == 200

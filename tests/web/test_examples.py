@@ -79,6 +79,12 @@ def test_sentences_come_from_every_shard_and_before_headings(corpus_of):
     assert quoted(corpus_of(shards[0][:3]), "chat")[-1] == "Le [chat]"
 
 
+def test_a_sentence_is_given_once(corpus_of):
+    same = "Le chat dort sur le mur."
+    corpus = corpus_of([same, "LE CHAT dort, sur le mur !"], [f"{same} Ce chat a faim le soir."])
+    assert quoted(corpus, "chat") == ["Le [chat] dort sur le mur.", "Ce [chat] a faim le soir."]
+
+
 def test_a_rare_word_is_found_at_the_end_or_the_search_says_it_is_partial(corpus_of, monkeypatch):
     monkeypatch.setattr(corpus_scan, "BLOCK_BYTES", 100)
     corpus = corpus_of(["Rien à voir."] * 50, ["Rien non plus."] * 50 + ["Un hapax."])

@@ -66,3 +66,25 @@ def test_the_latest_results_are_remembered_but_not_failures():
     asyncio.run(run())
     queue.close()
     assert calls == [*range(1, 100), 1, 0, 0]
+
+
+def test_a_job_is_dropped_only_when_nobody_waits_for_it():
+    queue, may_end, calls = JobQueue("echoes"), Event(), []
+
+    def echo(text):
+        may_end.wait(120)
+        calls.append(text)
+        return text
+
+    async def run():
+        tasks = [asyncio.create_task(queue.run(echo, text)) for text in "aabc"]
+        await asyncio.sleep(0)
+        for task in tasks[1:3]:
+            task.cancel()
+        await asyncio.wait(tasks[1:3])
+        may_end.set()
+        assert [await tasks[0], await tasks[3], await queue.run(echo, "b")] == ["a", "c", "b"]
+
+    asyncio.run(run())
+    queue.close()
+    assert calls == ["a", "c", "b"]

@@ -185,6 +185,15 @@ def test_from_a_url_to_a_model_and_a_report(website, tmp_path, capsys):
     assert "HTTP error: 1" in report
 
 
+def test_the_report_accounts_for_its_counts_of_words(tmp_path):
+    (tmp_path / "a.txt").write_text("\n".join(topics.sentences(300)), "utf-8")
+    made = motvec.build(tmp_path / "a.txt", tmp_path / "out", terms=["du pain"], **SMALL)
+    counts = re.search(r'class="counts">(.*?)</p>', made.report.read_text("utf-8"), re.DOTALL)[1]
+    text, trained, rare, joined = map(int, re.findall(r"\d+", counts.replace(",", "")))
+    assert joined == made.vectors.counts[made.vectors.index("du_pain")]
+    assert (trained, text) == (made.vectors.counts.sum(), trained + rare + joined)
+
+
 def test_an_adapted_builds_report_shows_the_domains_words(tmp_path, caplog):
     base = motvec.train(topics.sentences(), threads=1, **SMALL)
     lines = [s.replace("fromage", "reblochon") for s in topics.sentences(600) if "table" in s]

@@ -12,7 +12,7 @@ from motvec.vectors.queries import Vectors, check_map_query
 from motvec.vectors.results import Json, map_json, neighbours_json, query_json
 from motvec.web import params, schemas
 from motvec.web.defaults import COMPLETIONS, EXAMPLES
-from motvec.web.jobs import queue
+from motvec.web.jobs import queued
 from motvec.web.models import ServedModel
 
 Route = TypeVar("Route", bound=Callable[..., Any])
@@ -100,7 +100,7 @@ async def _word_map(
 ) -> Map:
     """An invalid query is rejected before it is queued."""
     count = await run_in_threadpool(check_map_query, model.vectors, word, top, clusters, exact)
-    return await queue(request, "maps").run(_draw, model.vectors, word, top, count, exact)
+    return await queued(request, "maps", _draw, model.vectors, word, top, count, exact)
 
 
 def _draw(vectors: Vectors, word: str, top: int, clusters: int, exact: bool) -> Map:
@@ -121,13 +121,13 @@ def map(
 @router.get("/map.svg", response_class=Response, responses={200: {"content": {_SVG: {}}}})
 async def map_svg(request: Request, word_map: WordMap) -> Response:
     """The same map, as the SVG file that `motvec map` writes."""
-    return Response(await queue(request, "pictures").run(render, word_map, "svg"), media_type=_SVG)
+    return Response(await queued(request, "pictures", render, word_map, "svg"), media_type=_SVG)
 
 
 @router.get("/map.png", response_class=Response, responses={200: {"content": {_PNG: {}}}})
 async def map_png(request: Request, word_map: WordMap) -> Response:
     """The same map, as the PNG file that `motvec map` writes."""
-    return Response(await queue(request, "pictures").run(render, word_map, "png"), media_type=_PNG)
+    return Response(await queued(request, "pictures", render, word_map, "png"), media_type=_PNG)
 
 
 @_get("/word", schemas.Word)
@@ -153,4 +153,4 @@ async def examples(
     exact: params.Exact = False,
 ) -> Json:
     """Sentences of the model's corpus that contain a word."""
-    return await queue(request, "searches").run(model.examples, word, top, exact)
+    return await queued(request, "searches", model.examples, word, top, exact)

@@ -3,11 +3,13 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
 
 from motvec.errors import MotvecError, UnknownWordError
 from motvec.version import __version__
@@ -28,6 +30,7 @@ def create_app(models: dict[str, ServedModel], hosts: Iterable[str] | None) -> F
         exception_handlers={
             RequestValidationError: _on_invalid_request,
             MotvecError: _on_motvec_error,
+            HTTPException: _on_http_error,
         },
     )
     app.state.models = models
@@ -46,6 +49,13 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
     for queue in app.state.queues.values():
         queue.close()
+
+
+async def _on_http_error(request: Request, error: HTTPException) -> Response:
+    is_for_programs = request.url.path.startswith(("/api/", "/page/")) or request.method != "GET"
+    if error.status_code == 404 and not is_for_programs:
+        return pages.not_found(request)
+    return await http_exception_handler(request, error)
 
 
 async def _on_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -65,12 +65,16 @@ class _Finder:
         self._pattern = re.compile(rf"(?<![^\W_])(?:{choice}){ending}", re.IGNORECASE)
         self._tokenizer = Tokenizer(lowercase=not keep_case)
         self._tokens = self._joined(word)
+        self._given: set[str] = set()
 
     def example_in(self, document: Document) -> Example | None:
+        """The document's best sentence, among those that no other has given."""
         matches = islice(self._pattern.finditer(document.text), _MAX_MATCHES)
         examples = map(_example, filter(self._is_word, matches))
-        if not (best := max(examples, key=_is_sentence, default=None)):
+        new = (example for example in examples if _wording(example) not in self._given)
+        if not (best := max(new, key=_is_sentence, default=None)):
             return None
+        self._given.add(_wording(best))
         url = document.url if _is_http_url(document.url) else None
         return best | {"source": document.source, "url": url, "date": document.date}
 
@@ -109,6 +113,11 @@ def _example(match: re.Match[str]) -> Example:
     elif len(match.string) - match.end() > _CONTEXT:
         after = after.rpartition(" ")[0] + " …"
     return {"before": before.lstrip(), "match": match[0], "after": after.rstrip()}
+
+
+def _wording(example: Example) -> str:
+    """The same for sentences that differ only in case, spaces and punctuation."""
+    return re.sub(r"\W", "", "{before}{match}{after}".format_map(example).casefold())
 
 
 def _is_sentence(example: Example) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 
 from motvec.vectors import defaults as sizes
 from motvec.vectors.defaults import TOP
@@ -14,7 +14,7 @@ from motvec.vectors.maps.markers import marker
 from motvec.vectors.maps.svg import HALO_RADIUS
 from motvec.web import defaults, params
 from motvec.web.comparison import compare
-from motvec.web.jobs import queue
+from motvec.web.jobs import queued
 from motvec.web.samples import samples
 
 STATIC = Path(__file__).with_name("static")
@@ -36,6 +36,12 @@ for view in VIEWS:
     router.add_api_route(f"/{view}", page, methods=["GET", "HEAD"])
 
 
+def not_found(request: Request) -> HTMLResponse:
+    """Its links are relative, so that they work under a proxy's path prefix."""
+    root = "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+    return HTMLResponse((STATIC / "not-found.html").read_text("utf-8").format(root=root), 404)
+
+
 @router.get("/favicon.ico")
 async def icon() -> FileResponse:
     return FileResponse(STATIC / "icon.svg")
@@ -54,7 +60,7 @@ def comparison(
 
 @router.get("/page/scores")
 async def scores(request: Request, model: params.Model) -> dict[str, Any]:
-    return await queue(request, "scorings").run(model.scores)
+    return await queued(request, "scorings", model.scores)
 
 
 @router.get("/page/settings")

@@ -10,7 +10,7 @@ _CSP = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' blob:",  # a map becomes a PNG by way of an image
     "connect-src 'self'",
     "form-action 'self'",
     "base-uri 'none'",

@@ -8,7 +8,7 @@ from motvec.errors import format_counts
 from motvec.evaluation.data.questions import PROBES
 from motvec.training.pipeline import FEW_WORDS
 from motvec.vectors.queries import Vectors
-from motvec.vectors.record import TrainingRecord
+from motvec.vectors.record import UNDER_MIN_COUNT, TrainingRecord
 from motvec.vectors.storage.card import facts
 from motvec.version import __version__
 from motvec.workflows.rendering import Filters, template
@@ -29,6 +29,7 @@ Result = dict[str, Any]
 def render(crawl: Result | None, corpus: Result, vectors: Vectors, scores: Result) -> str:
     info = vectors.info()
     training = TrainingRecord.from_json(info["training"])
+    rare_words = training.dropped_words.get(UNDER_MIN_COUNT, 0)
     return template("build.html.jinja", _FILTERS).render(
         version=__version__,
         crawl=crawl,
@@ -36,6 +37,8 @@ def render(crawl: Result | None, corpus: Result, vectors: Vectors, scores: Resul
         info=info,
         facts=facts(info),
         has_little_text=not training.adaptation and training.text_words < FEW_WORDS,
+        rare_words=rare_words,
+        joined_words=training.text_words - training.trained_words - rare_words,
         losses=training.losses,
         scores=scores,
         on_probes=scores["analogy"]["name"] == PROBES,

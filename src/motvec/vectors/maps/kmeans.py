@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.vectors.maps.cancellation import raise_if_cancelled
+
 Doubles = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
@@ -16,6 +18,7 @@ def cluster(cosines: Doubles, count: int) -> list[list[int]]:
     rng = np.random.default_rng(0)
     runs = []
     for _ in range(_RESTARTS):
+        raise_if_cancelled()
         initial = _kmeans_plus_plus(cosines, count, rng)
         labels = _hartigan(cosines, _fill_empty(initial.argmin(axis=1), initial))
         runs.append((labels, _distances(cosines, labels)[np.arange(len(labels)), labels]))

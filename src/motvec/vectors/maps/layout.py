@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.vectors.maps.cancellation import raise_if_cancelled
 from motvec.vectors.maps.labels import LINE, Box
 
 Doubles = NDArray[np.float64]
@@ -90,6 +91,7 @@ def _snap_to_grid(corners: Doubles, sizes: Doubles, grid: Pair) -> Doubles | Non
     taken = np.zeros(grid, np.bool_)
     found = np.zeros_like(corners)
     for label, ((x, y), (width, height)) in enumerate(zip(corners, sizes, strict=True)):
+        raise_if_cancelled()
         lines, cells = int(height // LINE), int(np.ceil(width / _CELL))
         blocked = np.lib.stride_tricks.sliding_window_view(taken, lines, axis=0).any(axis=2)
         before = np.pad(blocked.cumsum(axis=1), ((0, 0), (1, 0)))

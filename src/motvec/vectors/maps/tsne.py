@@ -6,6 +6,8 @@ For a few hundred points, this finishes before scikit-learn would have been impo
 import numpy as np
 from numpy.typing import NDArray
 
+from motvec.vectors.maps.cancellation import raise_if_cancelled
+
 Doubles = NDArray[np.float64]
 Floats = NDArray[np.float32]
 
@@ -24,6 +26,7 @@ def embed(cosines: Doubles) -> Doubles:
         exaggerated = p * exaggeration
         velocity, gains = np.zeros_like(points), np.ones_like(points)
         for _ in range(steps):
+            raise_if_cancelled()
             grad = gradient(exaggerated, points)
             gains = np.where(grad * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
             velocity = momentum * velocity - learning_rate * gains * grad
@@ -48,6 +51,7 @@ def affinities(distances: Doubles) -> Doubles:
     gaps = (distances - nearest) * others
     low, high = np.full((count, 1), -5.0), np.full((count, 1), 15.0)  # logarithms of precisions
     for _ in range(_BISECTIONS):
+        raise_if_cancelled()
         middle = (low + high) / 2
         energies = gaps * np.exp(middle)
         weights = np.exp(-energies) * others

@@ -1,6 +1,6 @@
 // The bar at the top: the views, the model, the language and the theme.
 
-import { hrefWith, navigate, href } from "./router.js";
+import { current, hrefWith, navigate, href } from "./router.js";
 import { h, iconButton } from "./dom.js";
 import { switchLanguage, t } from "./i18n.js";
 import { getPreference, setPreference } from "./preferences.js";
@@ -44,7 +44,10 @@ export function header({ view, query, model }, views, refresh) {
 
 function modelChoice(model) {
   if (models.length === 1) return h("span.only-model", { title: t.views.model }, model.name);
-  const onchange = ({ target }) => navigate(hrefWith({ model: target.value }));
+  const onchange = ({ target }) => {
+    const { other } = current().query; // to choose the other of a pair is to swap them
+    navigate(hrefWith({ model: target.value, other: other === target.value ? model.name : other }));
+  };
   const option = ({ name }) => h("option", { value: name, selected: name === model.name }, name);
   return h("select", { id: "model", "aria-label": t.views.model, onchange }, models.map(option));
 }

@@ -22,7 +22,7 @@ const [top, queryPanel, results] = ["header", "query", "results"].map((id) =>
 );
 
 let pending = new AbortController();
-let formShown = null;
+let shown = {}; // the form's view, key and values
 
 /** `scroll` is the position to restore; without it, the page does not scroll. */
 async function show(scroll) {
@@ -39,7 +39,7 @@ async function show(scroll) {
   document.body.dataset.view = route.view;
 
   results.setAttribute("aria-busy", "true");
-  const common = { model: route.model.name, exact: route.query.exact && true };
+  const common = { model: route.model.name, exact: route.query.exact };
   const request = (path, parameters) => get(path, { ...common, ...parameters }, signal);
   const content = await view.render(values, { model: route.model, request }).catch(failure);
   if (signal.aborted) return;
@@ -58,12 +58,22 @@ function showHeader(route) {
   if (focused) document.getElementById(focused).focus();
 }
 
-/** The form is kept while only its values change, so that it keeps the focus. */
+/**
+ * The form is kept while only its values change, so that it keeps the focus. Made again for
+ * another model or language, it keeps what has been typed.
+ */
 function showForm(view, route, values) {
   const key = JSON.stringify([route.view, route.model.name, language]);
-  if (key !== formShown) queryPanel.replaceChildren(h("div", {}, view.form?.(route)));
-  formShown = key;
-  for (const field of queryPanel.querySelectorAll("[name]")) field.value = values[field.name];
+  const filled = { ...values };
+  if (key !== shown.key) {
+    for (const { name, value } of view === shown.view ? queryPanel.querySelectorAll("input") : []) {
+      if (values[name] === shown.values[name]) filled[name] = value;
+    }
+    queryPanel.replaceChildren(h("div", {}, view.form?.(route)));
+  }
+  shown = { view, key, values };
+  for (const field of queryPanel.querySelectorAll("[name]")) field.value = filled[field.name];
+  queryPanel.querySelector(".missing")?.replaceChildren();
 }
 
 addEventListener("keydown", (event) => {
@@ -72,6 +82,7 @@ addEventListener("keydown", (event) => {
   queryPanel.querySelector("input")?.select();
 });
 
+document.getElementById("not-loaded").remove();
 onNavigation(show);
 show();
 if (!location.search) queryPanel.querySelector("input")?.focus();

@@ -1,4 +1,4 @@
-// The URL is the page's whole state, so every view can be linked to and gone back to.
+// The URL holds the whole query, so every view can be linked to and gone back to.
 
 import { withQuery } from "./api.js";
 import { models } from "./config.js";
@@ -21,16 +21,20 @@ export function hrefWith(parameters) {
   return href(view, { ...query, model: null, ...parameters });
 }
 
-/** Parses a number of the URL, and clamps it to its limits. */
-export function clamp(text, { default: fallback, max }) {
-  const number = Number.parseInt(text, 10);
-  return Math.max(1, Math.min(Number.isNaN(number) ? fallback : number, max));
+const memories = new Map();
+
+/** An object that stays with this entry of the history, through a redraw or the back button. */
+export function memory(initial) {
+  if (!history.state?.entry) history.replaceState({ ...history.state, entry: Math.random() }, "");
+  const { entry } = history.state;
+  if (!memories.has(entry)) memories.set(entry, initial);
+  return memories.get(entry);
 }
 
 export function navigate(url) {
   if (new URL(url, location).href !== location.href) {
     // The browser's own scroll restoration would run before the results have loaded.
-    history.replaceState({ scrollY }, "");
+    history.replaceState({ ...history.state, scrollY }, "");
     history.pushState(null, "", url);
   }
   dispatchEvent(new Event("navigated"));

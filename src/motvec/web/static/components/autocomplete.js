@@ -6,6 +6,8 @@ import { t } from "../i18n.js";
 
 const DEBOUNCE = 70; // milliseconds
 
+export const firstEmpty = (form) => [...form.elements].find((field) => field.required && !field.value.trim());
+
 export function autocomplete(input, model) {
   const id = `${input.id}-list`;
   const list = h("ul.completions", { id, role: "listbox", "aria-label": t.completions });
@@ -36,10 +38,10 @@ export function autocomplete(input, model) {
     proceed();
   }
 
-  /** Focuses the next empty field, or else submits the form. */
+  /** From a filled field, focuses the next empty one. Otherwise submits the form. */
   function proceed() {
     close();
-    const empty = [...input.form.elements].find((field) => field.required && !field.value);
+    const empty = input.value.trim() && firstEmpty(input.form);
     if (empty) empty.focus();
     else input.form.requestSubmit();
   }

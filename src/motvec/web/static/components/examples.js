@@ -3,7 +3,8 @@
 import { h } from "../dom.js";
 import { percent, t } from "../i18n.js";
 import { settings } from "../config.js";
-import { csvButtons, fileName } from "./csv.js";
+import { csvButtons } from "./csv.js";
+import { fileName } from "./download.js";
 import { section } from "./words.js";
 
 const COLUMNS = ["before", "match", "after", "source", "url", "date"];

@@ -3,7 +3,8 @@
 import { current, hrefWith } from "../router.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { models } from "../config.js";
+import { models, settings } from "../config.js";
+import { checkLength, InputError } from "./inputs.js";
 import { chips, word } from "./words.js";
 
 /** For a view without a query. Each sample has a word for each of `fields`. */
@@ -29,7 +30,8 @@ export function modelFallbackNotice({ query, model }) {
 }
 
 export function failure(error) {
-  return h("div.notice.failure", { role: "alert" }, h("h1", {}, t.failed), h("p", {}, error.message));
+  const title = error instanceof InputError ? t.impossible : t.failed;
+  return h("div.notice.failure", { role: "alert" }, h("h1", {}, title), h("p", {}, error.message));
 }
 
 /**
@@ -37,6 +39,7 @@ export function failure(error) {
  * its requests fails.
  */
 export async function lookUp(request, fields, model) {
+  for (const text of Object.values(fields)) checkLength(text, settings.letters);
   const entries = await Promise.all(
     Object.values(fields).map((text) => request("api/word", { word: text, model: model.name })),
   );
@@ -51,7 +54,7 @@ export async function lookUp(request, fields, model) {
 function notice(field, entry, model) {
   if (entry.form === entry.word) return null;
   if (entry.form !== null) {
-    const isCorrected = !current().query.exact && entry.form !== entry.word.toLowerCase();
+    const isCorrected = current().query.exact !== "true" && entry.form !== entry.word.toLowerCase();
     const asTyped = isCorrected && [" ", h("a", { href: hrefWith({ exact: true }) }, t.asTyped)];
     return h("p.aside", {}, t.readAs(word(entry.word), word(entry.form)), asTyped);
   }

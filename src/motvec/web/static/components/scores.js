@@ -2,7 +2,8 @@
 
 import { h, table } from "../dom.js";
 import { decimals, percent, t, whole } from "../i18n.js";
-import { csvButtons, fileName } from "./csv.js";
+import { csvButtons } from "./csv.js";
+import { fileName } from "./download.js";
 import { bar } from "./neighbours.js";
 import { section } from "./words.js";
 

@@ -8,6 +8,12 @@ export function word(text) {
   return h("bdi.word", { lang: "fr" }, text);
 }
 
+/** Without case, accents or ligatures, and with spaces in a phrase. */
+export function folded(text) {
+  const bare = text.normalize("NFD").replace(/\p{Mn}/gu, "").toLowerCase();
+  return bare.replace(/[œæ’_]/g, (letter) => ({ œ: "oe", æ: "ae", "’": "'", _: " " })[letter]);
+}
+
 export function wordLink(text, url = href("similar", { word: text })) {
   return h("a", { href: url }, word(text));
 }

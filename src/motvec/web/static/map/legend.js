@@ -6,12 +6,12 @@ import { t, whole } from "../i18n.js";
 import { word, wordLink } from "../components/words.js";
 import { colourOf, marker } from "./markers.js";
 
-export function legend({ points, clusters }, highlight) {
+export function legend({ points, clusters }, view, highlight) {
   const element = h("div.legend", { role: "group", "aria-label": t.clusters }, clusters.map(entry));
 
   function highlightOpen() {
     const open = [...element.children].findIndex((details) => details.open);
-    highlight(open < 0 ? null : open);
+    highlight((view.cluster = open < 0 ? null : open));
   }
 
   function entry(central, cluster) {
@@ -22,6 +22,7 @@ export function legend({ points, clusters }, highlight) {
       "details",
       {
         name: "cluster",
+        open: cluster === view.cluster,
         "--cluster": colourOf(cluster),
         ontoggle: highlightOpen,
         onpointerenter: () => highlight(cluster),

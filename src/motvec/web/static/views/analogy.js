@@ -1,18 +1,18 @@
 // A is to B as C is to what?
 
-import { clamp } from "../router.js";
 import { h, table } from "../dom.js";
 import { t } from "../i18n.js";
-import { fileName } from "../components/csv.js";
+import { fileName } from "../components/download.js";
 import * as fields from "../components/form.js";
+import { wholeNumber } from "../components/inputs.js";
 import { neighbours } from "../components/neighbours.js";
 import { emptyState, lookUp } from "../components/notices.js";
 import { frequency, heading, section, word, wordLink } from "../components/words.js";
 import { settings } from "../config.js";
 
 export function values({ query }) {
-  const [a, b, c] = [query.a, query.b, query.c].map(fields.wordParam);
-  return { a, b, c, top: clamp(query.top, settings.top) };
+  const [a, b, c] = [query.a, query.b, query.c].map(fields.textParam);
+  return { a, b, c, top: query.top ?? settings.top.default };
 }
 
 export function form({ model }) {
@@ -21,11 +21,12 @@ export function form({ model }) {
     fields.wordField("a", "A", "homme", model),
     fields.wordField("b", t.isTo("B"), "roi", model),
     fields.wordField("c", t.as("C"), "femme", model),
-    fields.numberField("top", t.answers, settings.top),
+    fields.numberField("top", t.answers),
   );
 }
 
 export async function render({ a, b, c, top }, { model, request }) {
+  wholeNumber(top, t.answers, settings.top);
   if (!(a && b && c)) return emptyState("analogy", ["a", "b", "c"], model.samples.analogies);
   const { entries, forms, isKnown, notices } = await lookUp(request, { a, b, c }, model);
   if (!isKnown) return notices;

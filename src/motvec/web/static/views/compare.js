@@ -1,26 +1,22 @@
 // A word's neighbours in two models.
 
-import { clamp, hrefWith } from "../router.js";
+import { href, hrefWith } from "../router.js";
 import { h } from "../dom.js";
 import { decimals, t, whole } from "../i18n.js";
-import { csvButtons, fileName } from "../components/csv.js";
+import { csvButtons } from "../components/csv.js";
+import { fileName } from "../components/download.js";
 import * as fields from "../components/form.js";
+import { needsTwoModels, otherModel, otherNames, wholeNumber } from "../components/inputs.js";
 import { slopeChart, slopeChartKey } from "../components/slope-chart.js";
 import { emptyState, lookUp } from "../components/notices.js";
 import * as words from "../components/words.js";
 import { models, settings } from "../config.js";
 
 const COLUMNS = ["model", "place", "word", "score", "other_place", "other_score"];
-
-const otherNames = (model) => models.filter((other) => other !== model).map(({ name }) => name);
+const TOP = 15;
 
 export function values({ query, model }) {
-  const others = otherNames(model);
-  return {
-    word: fields.wordParam(query.word),
-    other: others.includes(query.other) ? query.other : others[0],
-    top: clamp(query.top, { ...settings.top, default: 15 }),
-  };
+  return { word: fields.textParam(query.word), other: query.other ?? otherNames(model)[0], top: query.top ?? TOP };
 }
 
 export function form({ model }) {
@@ -29,38 +25,43 @@ export function form({ model }) {
     t.views.compare,
     fields.wordField("word", t.word, model.samples.words[0][0], model),
     fields.choiceField("other", t.against, otherNames(model)),
-    fields.numberField("top", t.neighbours, settings.top),
+    fields.numberField("top", t.neighbours),
   );
 }
 
 export async function render({ word, other, top }, { model, request }) {
-  if (!other) {
-    const command = h("pre", {}, "motvec serve general/ adapted/");
-    return h("div.empty-state", {}, h("h1", {}, t.oneModel), h("p", {}, t.serveTwo), command);
-  }
-  const pair = [model, models.find(({ name }) => name === other)];
+  if (models.length < 2) return needsTwoModels();
+  const pair = [model, otherModel(other, model)];
+  wholeNumber(top, t.neighbours, settings.top);
   if (!word) return emptyState("compare", ["word"], samples(pair));
   const found = await Promise.all(pair.map((each) => lookUp(request, { word }, each)));
   const [first, second] = found;
   const isSameForm = first.entries[0].form && first.entries[0].form === second.entries[0].form;
-  const notices = isSameForm ? first.notices : [first.notices, second.notices];
+  const notices = isSameForm ? first.notices : [first.notices, second.notices, onlyIn(found, pair)];
   if (!first.isKnown || !second.isKnown) return notices;
   const { shared, models: sides } = await request("page/compare", { word, other, top });
   const records = sides.flatMap(({ name, results }) =>
     results.map((result, n) => ({ model: name, place: n + 1, ...result })),
   );
   const shown = Math.max(...sides.map(({ results }) => results.length));
-  const own = h("span", {}, t.ownToModel, h("span.wide", {}, t.withScoreThere));
-  const key = slopeChartKey(t.sharedOf(whole(shared), whole(shown), shared), own);
+  const key = slopeChartKey(t.sharedOf(whole(shared), whole(shown), shared), t.ownToModel);
   return [
     notices,
     words.heading(words.word(first.forms[0]), key),
     words.section(
       t.nearest,
       csvButtons(fileName(word, model.name, other), COLUMNS, records),
-      slopeChart(...sides.map((each, n) => side(each, found[n].entries[0], pair[n]))),
+      slopeChart(...sides.map((each, n) => side(each, found[n].entries[0], pair[n], pair[1 - n]))),
     ),
   ];
+}
+
+function onlyIn(found, pair) {
+  const forms = found.map(({ entries }) => entries[0].form);
+  if (forms.filter(Boolean).length !== 1) return null;
+  const [word, { name }] = [forms.find(Boolean), pair[forms.findIndex(Boolean)]];
+  const link = h("a", { href: href("similar", { word, model: name }) }, t.seeThere);
+  return h("div.notice.only-in", {}, h("p", {}, t.onlyIn(words.word(word), h("bdi", {}, name)), " ", link));
 }
 
 /** The words that adaptation moved most are those most worth comparing. */
@@ -69,18 +70,18 @@ function samples(pair) {
   return moved.length ? moved.slice(0, 10).map(({ word }) => [word]) : pair[0].samples.words;
 }
 
-function side({ name, results }, entry, model) {
+function side({ name, results }, entry, model, other) {
   const row = ({ word, score, other_place, other_score }) => ({
     word,
     score,
     url: hrefWith({ word }),
     match: other_place === null ? null : other_place - 1,
-    remark: other_place === null && remark(other_score),
+    remark: other_place === null && remark(other_score, other),
   });
   const title = [h("bdi", {}, name), h("small", {}, words.frequency(entry, model))];
   return { title, rows: results.map(row) };
 }
 
-function remark(score) {
-  return score === null ? h("em", {}, t.absentThere) : t.scoreThere(decimals(score, 2));
+function remark(score, other) {
+  return score === null ? h("em", {}, t.absentFrom(other.name)) : t.scoreThere(decimals(score, 2));
 }

@@ -1,29 +1,31 @@
 // A word's entry: its frequency, its neighbours, and sentences that use it.
 
-import { clamp, hrefWith } from "../router.js";
+import { hrefWith } from "../router.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { fileName } from "../components/csv.js";
+import { fileName } from "../components/download.js";
 import { examples } from "../components/examples.js";
 import * as fields from "../components/form.js";
+import { wholeNumber } from "../components/inputs.js";
 import { neighbours } from "../components/neighbours.js";
 import { emptyState, lookUp } from "../components/notices.js";
 import * as words from "../components/words.js";
 import { settings } from "../config.js";
 
 export function values({ query }) {
-  return { word: fields.wordParam(query.word), top: clamp(query.top, settings.top) };
+  return { word: fields.textParam(query.word), top: query.top ?? settings.top.default };
 }
 
 export function form({ model }) {
   return fields.form(
     t.search,
     fields.wordField("word", t.word, model.samples.words[0][0], model),
-    fields.numberField("top", t.neighbours, settings.top),
+    fields.numberField("top", t.neighbours),
   );
 }
 
 export async function render({ word, top }, { model, request }) {
+  wholeNumber(top, t.neighbours, settings.top);
   if (!word) return emptyState("similar", ["word"], model.samples.words);
   const { entries, forms, isKnown, notices } = await lookUp(request, { word }, model);
   if (!isKnown) return notices;
