@@ -3,7 +3,7 @@
 python benchmarks/meaning.py DATA MODEL... [--simlex FILE] [--peers] [--derived]
 
 DATA holds stsb-dev.csv, piaf/ and labour/ in BEIR's layout, and sib/{train,test}.csv. The peers
-need `pip install bm25s PyStemmer 'model2vec[distill]'`.
+need `pip install 'model2vec[distill]'`.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+import bm25s
 import numpy as np
 from scipy.stats import spearmanr
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -21,6 +22,7 @@ from sklearn.linear_model import LogisticRegressionCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
+from Stemmer import Stemmer
 
 import motvec
 from motvec.evaluation.data.beir import read_retrieval_set
@@ -101,11 +103,16 @@ def derived(vectors, sets, folder):
     )
 
 
+def by_bm25(queries, texts):
+    settings = {"stopwords": "fr", "stemmer": Stemmer("french"), "show_progress": False}
+    (index := bm25s.BM25()).index(bm25s.tokenize(texts, **settings), show_progress=False)
+    asked = bm25s.tokenize(queries, return_ids=False, **settings)
+    return [index.get_scores(words or ["?"]) for words in asked]
+
+
 def peers(sets):
-    import bm25s
     from model2vec.distill import distill
     from sentence_transformers import SentenceTransformer
-    from Stemmer import Stemmer
 
     def tfidf():
         return TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
@@ -113,12 +120,6 @@ def peers(sets):
     def by_characters(queries, texts):
         fitted = tfidf().fit(texts)
         return (fitted.transform(queries) @ fitted.transform(texts).T).toarray()
-
-    def by_bm25(queries, texts):
-        settings = {"stopwords": "fr", "stemmer": Stemmer("french"), "show_progress": False}
-        (index := bm25s.BM25()).index(bm25s.tokenize(texts, **settings), show_progress=False)
-        asked = bm25s.tokenize(queries, return_ids=False, **settings)
-        return [index.get_scores(words or ["?"]) for words in asked]
 
     rows = tfidf().fit(sets.firsts + sets.seconds).transform
     cosines = np.ravel(rows(sets.firsts).multiply(rows(sets.seconds)).sum(axis=1))

@@ -16,7 +16,8 @@ from motvec.version import __version__
 
 _COMMANDS = """
     build crawl corpus export train adapt distill evaluate flue benchmark serve
-    similar analogy similarity map info convert shrink pack download
+    similar analogy similarity map embed index search classify expand synonyms shift
+    info convert shrink pack download
 """  # in the help's order; each is a module of `commands`
 _INTERRUPTED = 130  # the status after Ctrl-C
 _RESUMING = {
@@ -40,8 +41,11 @@ app = typer.Typer(
 )
 for name in _COMMANDS.split():
     command = getattr(import_module(f"motvec.cli.commands.{name}"), name)
-    summary = str(command.__doc__).partition("\n")[0]  # Typer would cut a long one
-    app.command(short_help=summary)(expand_groups(command))
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        summary = str(command.__doc__).partition("\n")[0]  # Typer would cut a long one
+        app.command(short_help=summary)(expand_groups(command))
 
 
 def _show_version(asked: bool) -> None:

@@ -142,7 +142,10 @@ def _sts_rows(results: tuple[Result, ...]) -> list[list[str]]:
 
 def _retrieval_rows(results: tuple[Result, ...]) -> list[list[str]]:
     title = "Retrieval: {name}, {queries:,} queries, {documents:,} documents".format_map(results[0])
-    return [[], [title], *_measure_rows("nDCG@10", "ndcg_at_10", results), _coverage_row(results)]
+    rows = [[], [title], *_measure_rows("nDCG@10 of vectors", "ndcg_at_10", results)]
+    for key, name in (("bm25", "BM25"), ("search", "search, by both")):
+        rows += _measure_rows(f"nDCG@10 of {name}", "ndcg_at_10", tuple(r[key] for r in results))
+    return [*rows, _coverage_row(results)]
 
 
 def _measure_rows(label: str, key: str, results: tuple[Result, ...]) -> list[list[str]]:

@@ -62,6 +62,7 @@ class Record:
     charset: str | None = None
     chunked: bool = False
     content_encoding: str = ""
+    id: str | None = None  # a row's own
     url: str | None = None
     date: str | None = None
 

@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import errno
+import filecmp
 import glob
 import os
 from collections.abc import Iterator
@@ -16,11 +17,11 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
-def atomic_write(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, *, durable: bool = True, overwrite: bool = True) -> Iterator[BinaryIO]:
     """Write beside `path`, then rename. Only a cache may do without being `durable`.
 
     Each run has its own temporary file, and removes those of earlier runs: they were killed,
-    or else they now fail.
+    or else they now fail. Without `overwrite`, only the same bytes replace a file.
     """
     if path.is_dir():
         raise FileError(path, "this is a folder; give the name of a file.")
@@ -41,6 +42,9 @@ def atomic_write(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
         try:
+            is_taken = not overwrite and path.exists() and path.stat().st_size
+            if is_taken and not filecmp.cmp(partial, path, shallow=False):
+                raise FileError(path, "another file is here. Pass --overwrite to replace it.")
             partial.replace(path)
         except FileNotFoundError:
             raise FileError(path, "another command wrote this file meanwhile.") from None

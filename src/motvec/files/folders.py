@@ -11,7 +11,7 @@ from motvec.files.atomic import naming_errors, partials_of, write_text
 from motvec.version import __version__
 
 MANIFEST = "manifest.json"
-FORMAT_VERSIONS = {"benchmark": 1, "build": 1, "corpus": 1, "crawl": 1, "model": 1}
+FORMAT_VERSIONS = {"benchmark": 1, "build": 1, "corpus": 1, "crawl": 1, "index": 1, "model": 1}
 
 _LOCK = ".lock"
 

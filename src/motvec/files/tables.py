@@ -5,8 +5,10 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, tee
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from motvec.errors import FileError
 from motvec.files.lines import MAX_LINE_CHARACTERS
 
 UNCLOSED_QUOTE = 'a quoted field is not closed. Inside quotes, write " as "".'
@@ -96,6 +98,24 @@ class Table:
         if not self._margin or any(row.fields[: self._margin]):
             return row
         return row._replace(fields=row.fields[self._margin :], width=row.width - self._margin)
+
+
+def checked_rows(table: Table, path: Path) -> Iterator[Row]:
+    """The body, in which a row that cannot be read fails the file."""
+    for row in table.body():
+        if row.is_broken and table.delimiter not in ("\t", None):
+            raise FileError(path, UNCLOSED_QUOTE, row.line)
+        yield row
+
+
+def full_rows(table: Table, path: Path) -> Iterator[list[str]]:
+    """The same, each as wide as the header."""
+    width = table.header.width if table.header else 0
+    for line, fields, *_ in checked_rows(table, path):
+        if len(fields) > width:
+            cause = f"expected {width} fields, found {len(fields)}. Put the text in double quotes."
+            raise FileError(path, cause, line)
+        yield fields + [""] * (width - len(fields))
 
 
 def _take_sample(items: Iterator[_Item], length: Callable[[_Item], int]) -> list[_Item]:

@@ -9,6 +9,8 @@ from motvec import progress
 
 Floats = NDArray[np.float32]
 
+_TOP_K_SAMPLE = 1 << 15
+
 
 def row_norms(matrix: Floats) -> Floats:
     norms: Floats = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
@@ -35,6 +37,24 @@ def principal_axes(rows: Floats, count: int) -> tuple[Floats, Floats]:
     moments, axes = np.linalg.eigh(sum((block.T @ block).astype(np.float64) for block in blocks))
     moments = np.maximum(moments, 1e-6 * moments[-1]) / len(rows)
     return axes[:, ::-1][:, :count].astype(np.float32), moments[::-1][:count].astype(np.float32)
+
+
+def top_k(scores: Floats, top: int) -> NDArray[np.intp]:
+    """The indices of the highest scores, in order. Ties go to the first."""
+    count = max(top, 1)
+    # The top of a sample gives a lower bound, which spares a partition of all the scores.
+    threshold = np.partition(scores[: count + _TOP_K_SAMPLE], -count)[-count]
+    best = np.flatnonzero(scores >= threshold)
+    return best[np.argsort(-scores[best], kind="stable")[:top]]
+
+
+def ranking(scores: Floats) -> Iterator[int]:
+    """The indices of the finite scores from the highest down, sorted as they are asked for."""
+    done, finite = 0, int(np.isfinite(scores).sum())
+    while done < finite:
+        best = top_k(scores, min(finite, 256 + 8 * done))
+        yield from best[done:].tolist()
+        done = len(best)
 
 
 def slices(count: int, size: int = 4096) -> Iterator[slice]:

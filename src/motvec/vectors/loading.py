@@ -8,10 +8,10 @@ from motvec import extras
 from motvec.errors import FileError, MotvecError
 from motvec.files.downloads import model_path
 from motvec.files.folders import MANIFEST, kind_of, within_build
-from motvec.files.paths import AnyPath, as_text, user_path
+from motvec.files.paths import AnyPath, as_text, last_name, user_path
 from motvec.vectors.contents import Contents
 from motvec.vectors.formats import model2vec
-from motvec.vectors.queries import Vectors, from_contents
+from motvec.vectors.queries import Vectors, contents_of, from_contents
 from motvec.vectors.storage import folder
 
 BUILT_IN = Path(__file__).with_name("fr.motvec")
@@ -27,6 +27,12 @@ def load(path: AnyPath) -> Vectors:
 
 def as_vectors(model: Model) -> Vectors:
     return model if isinstance(model, Vectors) else load(model)
+
+
+def model_record(model: Model, vectors: Vectors) -> dict[str, str]:
+    """What an index or a classifier keeps of the model that made it."""
+    name = "model" if isinstance(model, Vectors) else last_name(user_path(model))
+    return {"name": name, "fingerprint": contents_of(vectors).fingerprint()}
 
 
 def named_models(

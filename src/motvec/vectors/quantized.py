@@ -48,3 +48,10 @@ class QuantizedMatrix:
         if self.scales is not None:
             products *= self.scales
         return products
+
+
+def to_int8(rows: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Whole numbers from -127 to 127, and the scale of each row."""
+    scales = np.abs(rows).max(axis=1) / 127
+    scaled = rows / np.where(scales > 0, scales, 1)[:, None]
+    return np.rint(scaled, out=scaled).astype(np.int8), scales

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from motvec import extras
 from motvec.errors import MotvecError, UnknownWordError, require_whole
 from motvec.files.paths import AnyPath, user_path
+from motvec.text.inflection import inflections
 from motvec.text.phrases import is_phrase
 from motvec.text.spelling import normalize
-from motvec.vectors.arrays import Floats, row_norms, unit
+from motvec.vectors.arrays import Floats, ranking, row_norms, top_k, unit
 from motvec.vectors.contents import Contents
 from motvec.vectors.correction import Corrector
 from motvec.vectors.defaults import (
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
     from motvec.vectors.maps import Map
 
 _INVALID_IN_WORD = re.compile(r"[\n\ud800-\udfff]")
-_TOP_K_SAMPLE = 1 << 15
+_KINSHIP = {True: 0.25, False: 0.51}  # the least cosine, by whether the spelling is telling
 
 
 class Neighbour(NamedTuple):
@@ -122,9 +124,29 @@ class Vectors:
         first, second = (unit(self._read(word, exact)[0]) for word in (a, b))
         return float(np.clip(first @ second, -1, 1))
 
-    def similar(self, word: str, top: int = TOP, *, exact: bool = False) -> list[Neighbour]:
-        """The words nearest by cosine, the word itself aside."""
-        return self._nearest(*self._read(word, exact), top)
+    def similar(
+        self,
+        word: str | Iterable[str] | ArrayLike,
+        top: int = TOP,
+        *,
+        exact: bool = False,
+        inflections: bool = True,
+    ) -> list[Neighbour]:
+        """The words nearest by cosine to a word, to the mean of several, or to a vector.
+
+        Without `inflections`, those of the query and of each nearer word are left out.
+        """
+        given: Any = [word] if isinstance(word, str) or not isinstance(word, Iterable) else word
+        if not (items := list(given)):
+            raise MotvecError("Give at least one word.")
+        if any(isinstance(item, str) for item in items) or not isinstance(word, Iterable):
+            vectors, rows = zip(*(self._read(item, exact) for item in items), strict=True)
+            query = vectors[0] if len(vectors) == 1 else unit(np.stack(vectors)).sum(axis=0)
+            return self._nearest(query, set().union(*rows), top, inflections)
+        query = np.asarray(items, np.float32).squeeze()
+        if query.shape != (self.dim,) or not (np.isfinite(query).all() and query.any()):
+            raise MotvecError(f"A vector must have {self.dim} finite numbers, not all zeros.")
+        return self._nearest(query, set(), top, inflections)
 
     def analogy(
         self, a: str, b: str, c: str, top: int = TOP, *, exact: bool = False
@@ -221,15 +243,26 @@ class Vectors:
             word = normalize(word, lowercase=tokenizer.lowercase)
         return word.strip()
 
-    def _nearest(self, query: Floats, exclude: set[int], top: int) -> list[Neighbour]:
+    def _nearest(
+        self, query: Floats, exclude: set[int], top: int, inflections: bool = True
+    ) -> list[Neighbour]:
         require_whole("top", top, 1)
-        scores = self._contents.matrix @ unit(query)
-        scores /= self._safe_norms
-        excluded = list(exclude)
-        scores[excluded] = -np.inf
-        best = _top_k(scores, min(top, len(self) - len(excluded)))
-        cosines = np.clip(scores[best], -1, 1).tolist()
-        return list(map(Neighbour, (self._contents.words[row] for row in best.tolist()), cosines))
+        scores, words = cosines(self, query), self._contents.words
+        scores[list(exclude)] = -np.inf
+        if inflections:
+            best = top_k(scores, min(top, len(self) - len(exclude))).tolist()
+        else:
+            best = list(islice(self._uninflected(ranking(scores), exclude), top))
+        found = np.clip(scores[best], -1, 1).tolist()
+        return list(map(Neighbour, map(words.__getitem__, best), found))
+
+    def _uninflected(self, rows: Iterator[int], asked: set[int]) -> Iterator[int]:
+        words = self._contents.words
+        forms = {form for row in asked for form in inflected_rows(self, words[row])}
+        for row in rows:
+            if row not in forms:
+                yield row
+                forms |= inflected_rows(self, words[row])
 
     @cached_property
     def _plain_rows(self) -> WordRows:
@@ -267,6 +300,27 @@ def check_map_query(
     return clusters
 
 
+def read_query(vectors: Vectors, word: str) -> tuple[str, Floats, set[int]]:
+    """The word as the model writes it, its vector, and the rows that it names."""
+    row = vectors._find(word, exact=False)
+    return word if row is None else vectors._contents.words[row], *vectors._read(word, exact=False)
+
+
+def cosines(vectors: Vectors, query: Floats) -> Floats:
+    scores = vectors._contents.matrix @ unit(query)
+    scores /= vectors._safe_norms
+    return scores
+
+
+def inflected_rows(vectors: Vectors, word: str) -> set[int]:
+    """The words that are spelt as its inflections, and are near enough to be so."""
+    row_of, matrix = vectors._lookup.exact, vectors._contents.matrix
+    if word not in row_of or not (forms := inflections(word, row_of.__contains__)):
+        return set()
+    rows, least = np.array([row_of[form] for form in forms]), [_KINSHIP[t] for t in forms.values()]
+    return set(rows[unit(matrix[rows]) @ unit(matrix[row_of[word]]) >= least].tolist())
+
+
 def from_contents(contents: Contents) -> Vectors:
     """Wrap contents without validating them. Internal to motvec, like `contents_of`."""
     vectors = Vectors.__new__(Vectors)
@@ -278,6 +332,10 @@ def contents_of(vectors: Vectors) -> Contents:
     return vectors._contents
 
 
+def corrector_of(vectors: Vectors) -> Corrector:
+    return vectors._corrector
+
+
 def sentence_encoder_of(vectors: Vectors) -> SentenceEncoder:
     return vectors._sentences
 
@@ -286,15 +344,6 @@ def _read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view
-
-
-def _top_k(scores: Floats, top: int) -> NDArray[np.intp]:
-    """The indices of the highest scores, in order. Ties go to the more frequent word."""
-    count = max(top, 1)
-    # The top of a sample gives a lower bound, which spares a partition of all the scores.
-    threshold = np.partition(scores[: count + _TOP_K_SAMPLE], -count)[-count]
-    best = np.flatnonzero(scores >= threshold)
-    return best[np.argsort(-scores[best], kind="stable")[:top]]
 
 
 def _validate(words: list[str], matrix: ArrayLike, counts: ArrayLike | None) -> Contents:

@@ -21,7 +21,7 @@ from motvec.vectors.defaults import Dtype
 from motvec.vectors.lookup import Lookup
 from motvec.vectors.ngrams import Ngrams, buckets_of
 from motvec.vectors.pooling import Pooling
-from motvec.vectors.quantized import QuantizedMatrix
+from motvec.vectors.quantized import QuantizedMatrix, to_int8
 from motvec.vectors.record import TrainingRecord
 
 _WORDS_PER_NGRAM = 5
@@ -142,11 +142,10 @@ def _quantize(
     scales = np.empty(len(values), np.float32) if dtype == np.int8 else None
     for part in slices_with_progress("Shrinking", len(values), 4096):
         rows = block(part)
-        largest = np.abs(rows).max(axis=1)
         if scales is not None:
-            scales[part] = largest / 127
-            rows = np.rint(rows / np.where(scales[part] > 0, scales[part], 1)[:, None])
-        elif largest.max() > np.finfo(dtype).max:
-            raise MotvecError(f"{largest.max():.3g} is too large for {dtype}. Choose int8.")
-        values[part] = rows
+            values[part], scales[part] = to_int8(rows)
+        elif (largest := np.abs(rows).max()) > np.finfo(dtype).max:
+            raise MotvecError(f"{largest:.3g} is too large for {dtype}. Choose int8.")
+        else:
+            values[part] = rows
     return values if dtype == np.float32 else QuantizedMatrix(values, scales)

@@ -5,6 +5,7 @@ from typing import Any
 
 from motvec.files import folders
 from motvec.files.paths import AnyPath, user_path
+from motvec.tasks.classify.classifier import is_classifier, load_classifier
 from motvec.vectors.loading import load
 
 _STAGES = ("crawl", "corpus", "trained", "model")
@@ -14,6 +15,8 @@ _TOLD = ("seeds", "sources", "settings", "summary", "models", "files")
 def info_of(given: AnyPath) -> dict[str, Any]:
     """A model's card, which a finished build gives too; else the facts of its manifest."""
     path = user_path(given)
+    if is_classifier(path):
+        return {"kind": "classifier", "summary": load_classifier(path).info()}
     kind = folders.kind_of(path)
     is_model = kind in (None, "model") or (
         kind == "build" and _is_finished(path / "model", "model")

@@ -4,22 +4,26 @@ from typer import Argument
 
 from motvec.cli import flags
 from motvec.cli.output import show, show_json
+from motvec.cli.task_views import show_classifier, show_index
 from motvec.cli.views import show_crawl, show_funnel, show_info
 
 
 def info(
     model: Annotated[
-        str, Argument(metavar="MODEL", help="A model, or any folder that motvec made.")
+        str, Argument(metavar="MODEL", help="A model, a classifier, or a folder that motvec made.")
     ],
     json: flags.Json = False,
 ) -> None:
-    """Describe a model and how it was trained, or a crawl, a corpus, a build or a benchmark."""
+    """Describe a model and how it was trained, or anything else that motvec made."""
     from motvec.workflows.info import info_of
 
     (show_json if json else _show)(info_of(model))
 
 
 def _show(found: dict[str, Any]) -> None:
+    if found.get("kind") == "classifier":
+        show_classifier(found["summary"])
+        return
     if "complete" not in found:
         show_info(found)
         return
@@ -29,7 +33,7 @@ def _show(found: dict[str, Any]) -> None:
         if key in found:
             show(f"{key.capitalize()}: {', '.join(found[key])}")
     if "summary" in found:
-        (show_crawl if found["kind"] == "crawl" else show_funnel)(found["summary"])
+        {"crawl": show_crawl, "index": show_index}.get(found["kind"], show_funnel)(found["summary"])
     for stage in found.get("stages", {}).values():
         show("")
         _show(stage)

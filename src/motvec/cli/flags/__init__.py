@@ -18,6 +18,8 @@ Overwrite = Annotated[
 AmongOthers = Annotated[
     bool, Option("--overwrite", help="Write in a folder that holds other files.")
 ]
+ReplaceFile = Annotated[bool, Option("--overwrite", help="Replace a file that holds other things.")]
+TextColumn = Annotated[str | None, Option(metavar="NAME", help="The column of the texts.")]
 Exact = Annotated[
     bool, Option("--exact", help="Take words as typed: restore no accent, and mend no slip.")
 ]

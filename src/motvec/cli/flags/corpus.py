@@ -1,4 +1,4 @@
-"""The flags that `corpus` and `build` share."""
+"""The flags that `corpus` and `build` share, and some with `index`."""
 
 from typing import Annotated, TypedDict
 
@@ -8,7 +8,7 @@ from motvec.corpus.settings import CorpusSettings
 from motvec.pages.defaults import Extractor
 
 
-class CorpusFlags(TypedDict, total=False):
+class ReadingFlags(TypedDict, total=False):
     extractor: Annotated[
         Extractor,
         Option(help="How to find a page's main text.", show_default=CorpusSettings.extractor),
@@ -29,6 +29,9 @@ class CorpusFlags(TypedDict, total=False):
             show_default="detected",
         ),
     ]
+
+
+class CorpusFlags(ReadingFlags, total=False):
     assume_french: Annotated[bool, Option("--assume-french", help="Skip the language filter.")]
     keep_low_quality: Annotated[
         bool,

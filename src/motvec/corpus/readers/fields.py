@@ -9,16 +9,17 @@ from datetime import date
 from functools import lru_cache
 from itertools import chain
 from statistics import fmean
+from uuid import UUID
 
 from motvec.corpus.readers.reading import Reading, Records
 from motvec.corpus.records import MAX_BODY_BYTES, Document, Drop, Dropped, Record
-from motvec.errors import FileError
+from motvec.errors import FileError, MotvecError
 from motvec.pages.fragments import without_html
 from motvec.text.spelling import fold_accents
 
 Row = list[tuple[str, str]]  # the names and the values; a dot in a name leads into an object
 
-NOT_TEXT = "\0"  # the value of a number or a picture
+NOT_TEXT = "\0"  # starts the value of a number or a picture
 
 # In order of preference. `avis` comes last, as it often holds a verdict beside a comment.
 TEXT_NAMES = (
@@ -32,6 +33,8 @@ _PROSE_NAMES = frozenset(TEXT_NAMES).union(
     p l s head para seg ab item note quote stage
     """.split()
 )
+_TITLES = ("title", "titre", "name", "nom", "libelle", "intitule", "question", "subject", "objet")
+_IDS = ("_id", "id", "identifiant", "doc_id", "docid", "uuid", "reference", "ref")
 _WEB_TEXTS = ("text", "content", "raw_content")
 # OSCAR's own files have `warc_headers`; Hugging Face's copies put those under `meta`.
 _WARC_HEADERS = ("warc_headers", "meta.warc_headers")
@@ -73,7 +76,8 @@ def flattened(row: object) -> Row:
 
 
 def placeholder(value: object) -> str:
-    return "" if value is None else NOT_TEXT
+    """A whole number is kept behind the mark, since it may be the row's id."""
+    return "" if value is None else NOT_TEXT + (str(value) if type(value) in (int, UUID) else "")
 
 
 def inside(outer: str, key: str) -> str:
@@ -127,6 +131,14 @@ class _Fields:
             self._chosen = set(self._first(_WEB_TEXTS))
         else:
             self._chosen = set(filter(self._holds_prose, names)) or set(self._first(TEXT_NAMES))
+        if reading.has_titles and not reading.text_field:
+            self._chosen.update(name for name in names if _folded(name) in _TITLES)
+        self._ids = [_folded(reading.id_field)] if reading.id_field else [*_IDS]
+        if reading.id_field and names and not self._first(self._ids):
+            found = ", ".join(map(repr, names[:20]))
+            raise MotvecError(f"{reading.path} has no field {reading.id_field!r}, but {found}.")
+        if names == _OWN_LAYOUT and not reading.id_field:
+            self._ids.insert(0, "url")  # a corpus's ids tell people nothing
         self._is_refused = False
         self._noted: set[tuple[str, bool]] = set()
         for name in names:
@@ -142,19 +154,20 @@ class _Fields:
         texts = []
         for name, value in row:
             is_read = name in self._chosen or self._is_text_too(name, value)
-            if is_read and value != NOT_TEXT:
+            if is_read and not value.startswith(NOT_TEXT):
                 texts.append(value if self._is_corpus else without_html(value))
             if (name, is_read) not in self._noted:
                 self._note(name, is_read)
-        named = {_folded(name): value for name, value in row if value != NOT_TEXT}
-        url, when = (next(filter(None, map(named.get, names)), None) for names in (_URL, _DATE))
+        named = {_folded(name): value for name, value in row}
+        key = next(filter(None, (named.get(name, "").lstrip(NOT_TEXT) for name in self._ids)), None)
+        url, when = (next(_texts(named, names), None) for names in (_URL, _DATE))
         if not texts:
             cause = None if self._chosen or self._is_refused else self.refusal()
             self._is_refused = True
             return Dropped(Drop.NO_TEXT_FIELD, url, f"{dict(row[:20])!r:.1000}", cause)
         if None in texts or len(text := "\n".join(filter(None, texts))) > MAX_BODY_BYTES:
             return Dropped(Drop.TOO_LARGE, url)
-        return Record(body=text, url=url, date=when, is_web=self._is_web)
+        return Record(body=text, id=key, url=url, date=when, is_web=self._is_web)
 
     def refusal(self) -> str:
         wanted = " or ".join(map(repr, self._reading.text_field))
@@ -209,6 +222,10 @@ class _Fields:
         )
         if shown in (fields := self._reading.fields) or len(fields) < _MAX_NAMED:
             fields[shown] = fields.get(shown, False) or is_read
+
+
+def _texts(named: dict[str, str], names: Iterable[str]) -> Iterator[str]:
+    return (value for value in map(named.get, names) if value and value[0] != NOT_TEXT)
 
 
 def _last(name: str) -> str:

@@ -116,7 +116,8 @@ def read_cirrus(reading: Reading) -> Records:
             yield Dropped(Drop.NOT_ARTICLE)
         else:
             text = row["text"].partition(" ↑ ")[0].encode(errors="replace").decode()
-            yield Record(body=text, date=str(row.get("timestamp", "")) or None)
+            title, date = (str(row.get(key, "")) or None for key in ("title", "timestamp"))
+            yield Record(body=text, id=title, date=date)
 
 
 def read_extracts(reading: Reading) -> Records:

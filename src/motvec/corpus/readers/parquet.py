@@ -18,7 +18,7 @@ from motvec.files.isolation import isolated
 from motvec.files.paths import as_text
 
 _BATCH_CHARACTERS = 1 << 16
-_READ_TYPES = re.compile("VARCHAR|BLOB|JSON|DATE|TIMESTAMP")
+_READ_TYPES = re.compile("VARCHAR|BLOB|JSON|DATE|TIMESTAMP|^(?:UUID|\\w*INT(?:EGER)?)$")
 _CONFIG: dict[str, Any] = {
     "threads": 1,  # each worker reads for itself
     "temp_directory": "",  # nothing is spilled to disk

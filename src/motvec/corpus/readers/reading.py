@@ -19,6 +19,8 @@ class Reading:
     text_field: tuple[str, ...] = ()  # the names that the user gave, if any
     encoding: str | None = None
     advance: Advance | None = None
+    id_field: str | None = None
+    has_titles: bool = False  # a title or a name is text too, however short
     fields: dict[str, bool] = field(default_factory=dict)  # those met, and whether each was read
     unparsed: int = 0  # characters given to a parser since it last had an answer
 

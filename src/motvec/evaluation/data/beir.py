@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from motvec.errors import FileError
-from motvec.evaluation.data.json_lines import objects
 from motvec.evaluation.data.tables import read_word_rows
 from motvec.evaluation.data.word_pairs import NUMBER
+from motvec.files.json_lines import objects
 from motvec.files.lines import read_lines
 from motvec.files.paths import last_name
 

@@ -7,12 +7,11 @@ from itertools import chain
 from pathlib import Path
 
 from motvec.errors import FileError
-from motvec.evaluation.data.json_lines import objects
-from motvec.evaluation.data.tables import checked_rows
 from motvec.evaluation.data.word_pairs import NUMBER, Pairs
+from motvec.files.json_lines import objects
 from motvec.files.lines import read_lines
 from motvec.files.paths import last_name
-from motvec.files.tables import Table
+from motvec.files.tables import Table, checked_rows
 from motvec.text.spelling import fold_accents
 
 _TEXT_NAME = re.compile(r"(?:sentence|sent|phrase|texte?|s)[ _]?[12ab]")

@@ -1,19 +1,11 @@
-"""Rows of evaluation data, in which one that cannot be read fails the file."""
+"""Rows of words, in which one that cannot be read fails the file."""
 
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from motvec.errors import FileError
 from motvec.files.lines import read_lines
-from motvec.files.tables import UNCLOSED_QUOTE, Row, Table
-
-
-def checked_rows(table: Table, path: Path) -> Iterator[Row]:
-    for row in table.body():
-        if row.is_broken and table.delimiter not in ("\t", None):
-            raise FileError(path, UNCLOSED_QUOTE, row.line)
-        yield row
+from motvec.files.tables import Row, Table, checked_rows
 
 
 def read_word_rows(path: Path, width: int) -> Iterator[Row]:

@@ -5,6 +5,7 @@ import io
 import re
 
 from motvec.evaluation.flue.settings import TITLES
+from motvec.files.table_writing import defused
 from motvec.workflows.benchmark import notes, plots, sections, tables
 from motvec.workflows.benchmark.results import Result
 from motvec.workflows.rendering import Filters, template
@@ -15,7 +16,6 @@ _COLUMNS = (
     *("model", "task", "subset", "accuracy", "low", "high", "deviation", "ensemble", "unseen"),
     *("baseline", "coverage", "runs", "stand_in"),
 )
-_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~#$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _LATEX = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -76,7 +76,6 @@ def _csv(results: Result) -> str:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run a text that starts like a formula, here or after a semicolon."""
     if isinstance(value, str):
-        return ";".join(f"'{part}" if _FORMULA.match(part) else part for part in value.split(";"))
+        return defused(value)
     return round(value, 6) if isinstance(value, float) else value

@@ -3,7 +3,6 @@
 from collections import Counter
 from pathlib import Path
 
-from motvec.evaluation.data.labelled import read_reviews
 from motvec.evaluation.flue.data.examples import (
     Dataset,
     Example,
@@ -14,6 +13,7 @@ from motvec.evaluation.flue.data.examples import (
 )
 from motvec.evaluation.flue.data.files import Place
 from motvec.files.paths import as_text
+from motvec.tasks.classify.labelled import read_reviews
 
 DOMAINS = ("books", "dvd", "music")
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from motvec.evaluation.classifier.lbfgs import minimize
+from motvec.tasks.classify.lbfgs import minimize
 from motvec.vectors.arrays import Floats
 from motvec.vectors.sparse import Indices, SparseMatrix
 
@@ -24,7 +24,7 @@ class LogisticRegression:
 
     def predict_proba(self, features: Features) -> Floats:
         """(examples, classes)."""
-        return np.exp(_log_softmax(features, self.weights, len(self.classes)))
+        return np.exp(_log_probabilities(features, self.weights, len(self.classes)))
 
     def predict(self, features: Features) -> Indices:
         predicted: Indices = self.classes[self.predict_proba(features).argmax(axis=1)]
@@ -70,7 +70,7 @@ def _loss(
     features: Features, targets: Indices, classes: int, c: float, weights: Floats
 ) -> tuple[float, Floats]:
     """The mean cross-entropy with its penalty, which spares the bias, and the gradient."""
-    log_probabilities = _log_softmax(features, weights, classes)
+    log_probabilities = _log_probabilities(features, weights, classes)
     gold, coefficients = (np.arange(len(targets)), targets), weights[:-1]
     penalty = float(np.vdot(coefficients, coefficients)) / (2 * c)
     loss = penalty - float(log_probabilities[gold].sum(dtype=np.float64))
@@ -81,11 +81,16 @@ def _loss(
     return loss / len(targets), gradient / len(targets)
 
 
-def _log_softmax(features: Features, weights: Floats, classes: int) -> Floats:
+def _log_probabilities(features: Features, weights: Floats, classes: int) -> Floats:
     """Of two classes, the first has a logit of 0."""
     # Column-major, since NumPy is slow to reduce many short rows.
     logits = np.zeros((features.shape[0], classes), np.float32, order="F")
     logits[:, -weights.shape[1] :] = features @ weights[:-1] + weights[-1]
+    return log_softmax(logits)
+
+
+def log_softmax(logits: Floats) -> Floats:
+    """In place."""
     logits -= logits.max(axis=1, keepdims=True)
     logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
     return logits

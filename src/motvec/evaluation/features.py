@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from motvec.tasks.classify.bags import weighted
 from motvec.vectors.arrays import Floats
 from motvec.vectors.sparse import SparseMatrix
 
@@ -39,9 +40,7 @@ class Tfidf:
         return cls(np.where(frequencies, idf, 0).astype(np.float32))
 
     def transform(self, counts: SparseMatrix) -> SparseMatrix:
-        values = (1 + np.log(counts.values)) * self.idf[counts.columns]
-        norms = np.sqrt(np.bincount(counts.rows, values**2), dtype=np.float32)
-        return replace(counts, values=values / np.where(norms, norms, 1)[counts.rows])
+        return weighted(replace(counts, values=1 + np.log(counts.values)), self.idf)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""What vectors are for: search, classify, expand a lexicon, and compare usage."""

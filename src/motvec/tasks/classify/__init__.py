@@ -1,0 +1,1 @@
+"""A linear text classifier in NumPy alone. `training` makes what `classifier` applies."""

@@ -1,0 +1,1 @@
+"""Search by keywords and vectors together. `building` makes what `index` queries."""
