@@ -20,9 +20,16 @@ ROWS = [
 ]
 
 
+DOCUMENTS = {
+    "https://exemple.invalid/chats": "Les chats dorment <b>près du chien.",
+    "javascript:<img/src=x/onerror=alert(1)>": "Du pain et du fromage.",
+    "métiers.txt": "Le boulanger paie le notaire.",
+}
+
+
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
-    """Two models and a corpus. In `adapté`, a chat is also a souris, and no longer an animal."""
+    """Two models, a corpus and an index. In `adapté`, a chat is a souris too, and no animal."""
     folder = tmp_path_factory.mktemp("explorer")
     clustered.vectors().save(folder / "général")
     animals, *others = clustered.GROUPS
@@ -30,6 +37,7 @@ def folder(tmp_path_factory):
     clustered.vectors(moved, seed=1).save(folder / "adapté.bin", format="word2vec-bin")
     (folder / "pages.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in ROWS))
     motvec.build_corpus(folder / "pages.jsonl", folder / "corpus", workers=1)
+    motvec.build_index(folder / "général", DOCUMENTS, folder / "fiches")
     return folder
 
 

@@ -8,12 +8,16 @@ import clustered
 import motvec
 from models_made import with_ngrams
 from motvec.cli.app import main
+from motvec.tasks.shift import shift
 from motvec.web.app import create_app
+from motvec.web.indexes import open_indexes
 from motvec.web.models import open_models
+from motvec.web.security import as_origin
 
 
-def client_of(models, corpus=(), hosts=()):
-    return TestClient(create_app(open_models(models, corpus), hosts), "http://127.0.0.1:8000")
+def client_of(models, corpus=(), hosts=(), indexes=(), origins=()):
+    app = create_app(open_models(models, corpus), hosts, open_indexes(indexes), origins)
+    return TestClient(app, "http://127.0.0.1:8000")
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +122,12 @@ def test_a_comparison_tells_what_each_model_makes_of_the_others_neighbours(clien
     assert all(ours[word]["other_score"] < 0.4 for word in ours.keys() - theirs.keys())
 
 
+def test_shift_goes_from_the_model_to_the_other(client, folder):
+    found = shift(folder / "adapté.bin", folder / "général", 3)
+    answer = client.get("/api/shift?model=adapté.bin&top=3").json()
+    assert answer == {"results": [each._asdict() for each in found]}
+
+
 def test_a_comparison_links_forms_one_to_one():
     cased = motvec.Vectors(["Paris", "Lyon", "lyon", "Nice"], [[1, n / 9] for n in range(4)])
     lower = motvec.Vectors(["paris", "nice", "lyon"], [[1, n / 9] for n in range(3)])
@@ -158,12 +168,46 @@ def test_a_model_too_large_to_copy_is_not_read_once_overwritten(tmp_path, monkey
     with client_of(path) as client:
         mapped.write_bytes(b"")
         assert client.get("/api/similar?word=été").status_code == 409
+        assert client.get("/health").status_code == 409
 
 
 def test_one_model_without_a_corpus_says_what_it_lacks():
     with client_of(clustered.vectors()) as client:
         assert "needs two models" in client.get("/page/compare?word=chat").json()["detail"]
         assert "--corpus" in client.get("/api/examples?word=chat").json()["detail"]
+        assert "needs two models" in client.get("/api/shift").json()["detail"]
+        assert "--index" in client.get("/api/search?query=chat").json()["detail"]
+
+
+def test_indexes_are_listed_and_searched_by_name(folder):
+    saved = motvec.load_index(folder / "fiches")
+    other = motvec.build_index(saved.vectors, {"seul": "Un chat."})
+    with client_of(folder / "fiches", indexes=[other, other]) as client:
+        listed = [tuple(each.values()) for each in client.get("/api/indexes").json()["indexes"]]
+        assert listed == [("index", 1), ("index-2", 1), ("fiches", 3)]
+        assert client.get("/api/similar?word=chat&model=fiches").status_code == 200
+        assert client.get("/api/search?query=chat").json()["results"][0]["id"] == "seul"
+        found = client.get("/api/search?query=fromage&index=fiches&top=2").json()
+        assert found == {"results": [hit._asdict() for hit in saved.search("fromage", 2)]}
+        assert client.get("/api/search?query=%20").json() == {"detail": "The query is empty."}
+        assert "There is: index, index-2" in client.get("/api/search?query=a&index=x").text
+
+
+def test_only_a_named_origin_may_read_the_answers(client):
+    def allowed(client, origin):
+        asking = {"access-control-request-method": "POST", "access-control-request-headers": "x-a"}
+        answers = (
+            client.options("/v1/embeddings", headers={"origin": origin} | asking),
+            client.post("/v1/embeddings", headers={"origin": origin}),  # a refusal
+            client.get("/health", headers={"origin": origin}),
+        )
+        return {answer.headers.get("access-control-allow-origin") for answer in answers}
+
+    ours = "https://exemple.invalid"
+    assert allowed(client, ours) == {None}
+    with client_of(clustered.vectors(), origins=[as_origin("HTTPS://Exemple.invalid:443/")]) as own:
+        assert allowed(own, ours) == {ours}
+        assert allowed(own, "https://autre.invalid") == {None}
 
 
 @pytest.mark.parametrize(
@@ -206,7 +250,8 @@ def test_no_answer_holds_a_local_path(build):
 def test_openapi_states_the_limits_and_the_shapes(client):
     described = client.get("/openapi.json").json()
     routes = "models similar analogy similarity map map.svg map.png word complete examples"
-    assert list(described["paths"]) == [f"/api/{route}" for route in routes.split()]
+    routes += " shift indexes search"
+    assert list(described["paths"]) == [*(f"/api/{route}" for route in routes.split()), "/health"]
     asked = {p["name"]: p["schema"] for p in described["paths"]["/api/map"]["get"]["parameters"]}
     assert (asked["top"]["default"], asked["top"]["maximum"]) == (200, 1000)
     point = described["components"]["schemas"]["Point"]

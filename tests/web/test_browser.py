@@ -21,8 +21,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import clustered
 import motvec
+from motvec.tasks.shift import shift
 from motvec.vectors.maps import tsne
 from motvec.web.app import create_app
+from motvec.web.indexes import open_indexes
 from motvec.web.models import open_models
 from topics import TOPICS
 
@@ -43,6 +45,8 @@ PHONE = (320, 640)
 CROWD = "map?word=centre&model=foule&top=120&clusters=6"
 VIEWS = [
     "",
+    "search?query=fromage",
+    "shift",
     "similar?word=chat",
     "map?word=chat",
     "analogy?a=homme&b=roi&c=femme",
@@ -86,7 +90,7 @@ def browser(downloads):
 def address(browser, folder, build):
     clustered.crowd(120).save(folder / "foule")
     models = [folder / "général", folder / "adapté.bin", folder / "foule", build]
-    app = create_app(open_models(models, folder / "corpus"), [])
+    app = create_app(open_models(models, folder / "corpus"), [], open_indexes(folder / "fiches"))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=[[listener]], daemon=True)
@@ -203,7 +207,7 @@ def shown_labels(page):
     for a, b in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
-        assert min(across, down) <= 1
+        assert min(across, down) < 1.5  # Firefox rounds the height of a line up
     return boxes
 
 
@@ -212,7 +216,7 @@ def lefts(boxes):
 
 
 def test_neighbours_by_keyboard_alone_and_the_back_button(visit):
-    page = visit("", reload=True)
+    page = visit("similar", reload=True)
     page.keyboard.type("COTE")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
         ["cote", "côte", "côté", "coteau"]
@@ -321,6 +325,32 @@ def test_on_a_phone_a_comparison_shows_whole_words_and_what_is_absent(visit):
     )
     heights = [part.last.bounding_box()["height"] for part in lists]
     assert heights == pytest.approx([lines.bounding_box()["height"]] * 2, abs=1)
+
+
+def test_search_is_the_first_view_and_shows_ids_and_passages_as_text(visit, folder):
+    page = visit("")
+    expect(page.locator("#results")).to_contain_text("3 documents in “fiches”")
+    page.get_by_label("Question or keywords").fill("près du CHAT")
+    page.keyboard.press("Enter")
+    hits = motvec.load_index(folder / "fiches").search("près du CHAT")
+    expect(page.locator(".hits blockquote")).to_have_text([hit.text for hit in hits])
+    expect(page.locator(".hits mark")).to_contain_text(["chats"])
+    expect(page.locator(".hits mark", has_text="du")).to_have_count(0)
+    expect(page.locator(".hits a")).to_have_attribute("href", "https://exemple.invalid/chats")
+    expect(page.locator(".hits")).to_contain_text("javascript:<img/src=x/onerror=alert(1)>")
+    assert [row["id"] for row in copied(page)] == [hit.id for hit in hits]
+
+
+def test_shift_lists_the_words_that_moved_and_leads_to_their_comparison(visit, folder):
+    page = visit("shift?top=3")
+    found = shift(folder / "général", folder / "adapté.bin", 3)
+    expect(page.locator(".shifts a")).to_have_text([each.word for each in found])
+    expect(page.locator(".shifts td:nth-child(4)").first.locator(".word")).to_have_text(
+        found[0].second
+    )
+    page.locator(".shifts a").first.click()
+    expect(page.locator(".slope-chart h3 bdi")).to_have_text(["général", "adapté.bin"])
+    expect(page.locator("h1")).to_have_text(found[0].word)
 
 
 def test_an_unknown_word_leads_to_a_known_one(visit):
@@ -513,6 +543,7 @@ def test_a_swipe_scrolls_the_page_and_no_drag_takes_the_map_out_of_its_frame(vis
         (f"similar?word={'a' * 201}", "201 characters, and the limit is 200"),
         ("compare?word=chat&other=gone", "No model named “gone” is served. Choose from: adapté"),
         ("compare?word=chat&other=général", "“général” is on both sides"),
+        ("search?query=chat&index=gone", "No index named “gone” is served."),
         ("similar?word=chat&model=gone", "No model named “gone” is served. This is “général”."),
     ],
     ids=lambda value: value[:30],
@@ -561,6 +592,16 @@ def test_a_first_request_that_fails_and_an_unknown_address_are_explained(browser
         expect(page.locator("h1")).to_have_text(["No such page", "Cette page n’existe pas"])
         page.get_by_role("link", name="Open the explorer").click()
         expect(page.locator("#tab-map")).to_be_visible()
+
+
+def test_without_an_index_there_is_no_search(browser, address):
+    with browser.new_page(locale="en") as page:
+        page.route("**/api/indexes", lambda route: route.fulfill(json={"indexes": []}))
+        page.goto(f"{address}search")
+        expect(page.locator("h1")).to_have_text("A search needs an index")
+        page.locator(".brand").click()
+        expect(page.locator("nav a").first).to_have_text("Neighbours")
+        expect(page.locator("nav a").first).to_have_attribute("aria-current", "page")
 
 
 def test_a_builds_report_fits_a_phone(browser, build):

@@ -1,4 +1,6 @@
+import json
 import re
+import shlex
 import shutil
 import signal
 import socket
@@ -8,9 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx
+import numpy as np
 import pytest
 
 import clustered
+import manual
 import motvec
 
 
@@ -52,6 +56,52 @@ def test_the_server_answers_many_clients_outlives_its_pack_and_ends_quietly(fold
         assert client.get("api/models", headers={"host": "exemple.invalid"}).status_code == 400
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+@pytest.mark.slow
+def test_the_guides_clients_get_the_vectors_of_embed(tmp_path, monkeypatch):
+    """The guide's examples need a server, so they are run here and not by test_docs.py."""
+    vectors, texts, names = motvec.load("fr"), ["Le chat dort.", "Il pleut."], {}
+    documents = {"bail": "La caution est rendue au locataire.", "chat": texts[0]}
+    motvec.build_index(vectors, documents, tmp_path / "faq")
+    monkeypatch.setenv("no_proxy", "*")
+    origin = "http://localhost:3000"
+    with serving("--index", tmp_path / "faq", "--allow-origin", origin) as (_, url):
+        guide = manual.text_of("docs/guides/serving.md").replace("http://127.0.0.1:8000/", url)
+        scripts, shells = (
+            re.findall(f"(?s)```{kind}\n(.*?)```", guide) for kind in ("py", "shell")
+        )
+        exec("\n".join(scripts), names)
+        by_langchain = names["embeddings"].embed_documents(texts)
+        assert [model.id for model in names["client"].models.list()] == ["faq"]
+        with pytest.raises(Exception, match="check_embedding_ctx_length=False") as refusal:
+            names["client"].embeddings.create(model="fr", input=[[1, 2]])
+        assert (refusal.typename, refusal.value.param) == ("BadRequestError", "input")
+        answer = httpx.get(f"{url}health", headers={"origin": origin})
+        assert answer.headers["access-control-allow-origin"] == origin
+        health, embedded, found = (
+            json.loads(subprocess.check_output(shlex.split(line), stderr=subprocess.DEVNULL))
+            for line in "".join(shells).splitlines()
+        )
+    for rows in (names["rows"], by_langchain, [each["embedding"] for each in embedded["data"]]):
+        np.testing.assert_allclose(rows, vectors.embed(texts), atol=1e-6)
+    assert names["best"].page_content == "Il pleut."
+    assert (health, found["results"][0]["id"]) == ({"status": "ok"}, "bail")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "Give a model or an index"),
+        ({"index": "absent"}, "absent: no such file or folder"),
+        ({"allow_origin": "exemple.invalid"}, "is not an origin"),
+        ({"allow_origin": ["https://exemple.invalid/page"]}, "is not an origin"),
+        ({"allow_origin": "https://*.exemple.invalid"}, "is not an origin"),
+    ],
+)
+def test_what_cannot_be_served_is_refused(options, cause):
+    with pytest.raises(motvec.MotvecError, match=cause):
+        motvec.serve(port=0, **options)
 
 
 def test_a_port_in_use_is_refused_before_any_model_is_read():

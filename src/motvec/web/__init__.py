@@ -1,4 +1,5 @@
-"""The explorer: an HTTP API over some models, and the page in `static/` that uses it.
+"""The explorer: an HTTP API over models and indexes, and the page in `static/` that uses it.
 
-Start with `server.serve`. `api` has the public routes, and `pages` those of the page alone.
+Start with `server.serve`. `api` and `embeddings` have the public routes, and `pages` those of the
+page alone.
 """

@@ -6,6 +6,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from motvec.tasks.defaults import SHIFT_TOP
+from motvec.tasks.shift import shift as shifted_words
 from motvec.vectors.defaults import MAP_TOP, TOP
 from motvec.vectors.maps import Map, render
 from motvec.vectors.queries import Vectors, check_map_query
@@ -22,7 +24,7 @@ _SVG, _PNG = "image/svg+xml", "image/png"
 router = APIRouter(
     prefix="/api",
     responses={
-        404: {"model": schemas.Refusal, "description": "An unknown word or model."},
+        404: {"model": schemas.Refusal, "description": "An unknown word, model or index."},
         422: {"model": schemas.Refusal, "description": "An impossible request."},
         503: {"model": schemas.Refusal, "description": "Too many slow requests are queued."},
     },
@@ -154,3 +156,25 @@ async def examples(
 ) -> Json:
     """Sentences of the model's corpus that contain a word."""
     return await queued(request, "searches", model.examples, word, top, exact)
+
+
+@_get("/shift", schemas.Shifts)
+async def shift(
+    request: Request, model: params.Model, other: params.Other, top: params.Top = SHIFT_TOP
+) -> Json:
+    """The words whose use differs most between two models."""
+    found = await queued(request, "shifts", shifted_words, model.vectors, other.vectors, top)
+    return {"results": [each._asdict() for each in found]}
+
+
+@_get("/indexes", schemas.Indexes)
+def indexes(request: Request) -> Json:
+    """The indexes being served."""
+    served = request.app.state.indexes.items()
+    return {"indexes": [{"name": name, "documents": len(index)} for name, index in served]}
+
+
+@_get("/search", schemas.Hits)
+def search(index: params.ServedIndex, query: params.SearchQuery, top: params.Hits = TOP) -> Json:
+    """The passages of an index that best answer a query."""
+    return {"results": [hit._asdict() for hit in index.search(query, top)]}

@@ -5,6 +5,8 @@ PORT = 8000
 
 MAX_TOP = 1000
 MAX_LETTERS = 200  # of a word in a query
+MAX_INPUTS = 2048  # texts in a request for embeddings, as at OpenAI
+MAX_BODY_BYTES = 8 << 20
 
 COMPLETIONS = 8
 MAX_COMPLETIONS = 50

@@ -1,6 +1,7 @@
 """The models being served: their names, and the corpus and scores that go with each."""
 
 import os
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -14,6 +15,7 @@ from motvec.corpus.folder import Corpus
 from motvec.errors import FileError, MotvecError, UnknownWordError
 from motvec.files import folders
 from motvec.files.paths import AnyPath, Paths, last_name, one_or_several, user_path
+from motvec.tasks.search.index import Index, load_index
 from motvec.vectors.completion import Completion
 from motvec.vectors.contents import in_memory
 from motvec.vectors.loading import Model, Models, as_vectors, locate, named_models
@@ -29,6 +31,7 @@ class ServedModel:
     name: str
     vectors: Vectors
     corpus: Corpus | None = None
+    index: Index | None = None  # if it was given as an index
     build_scores: dict[str, Any] | None = None
     mapped: dict[Path, os.stat_result] = field(default_factory=dict)
 
@@ -99,13 +102,21 @@ def open_models(models: Models, corpus: Paths | None = None) -> dict[str, Served
     corpora = [Corpus(path) for path in one_or_several(corpus)]
     served: dict[str, ServedModel] = {}
     for name, model in named_models(models, _name_of):
-        numbered = (name if n == 1 else f"{name}-{n}" for n in count(1))
-        free = next(each for each in numbered if each not in served)
+        free = free_name(name, served)
         served[free] = _open(free, model, corpora)
     return served
 
 
+def free_name(name: str, taken: Container[str]) -> str:
+    numbered = (name if n == 1 else f"{name}-{n}" for n in count(1))
+    return next(each for each in numbered if each not in taken)
+
+
 def _open(name: str, model: Model, corpora: list[Corpus]) -> ServedModel:
+    index = None
+    if not isinstance(model, Vectors) and folders.kind_of(user_path(model)) == "index":
+        index = load_index(model)
+        model = index.vectors
     vectors = as_vectors(model)
     build, mapped = None, {}
     if not isinstance(model, Vectors):
@@ -117,6 +128,7 @@ def _open(name: str, model: Model, corpora: list[Corpus]) -> ServedModel:
         name=name,
         vectors=vectors,
         corpus=_corpus_for(vectors, build, corpora),
+        index=index,
         build_scores=_scores_in(build, vectors) if build else None,
         mapped=mapped,
     )

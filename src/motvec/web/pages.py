@@ -7,6 +7,8 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse
 
+from motvec.tasks.defaults import MAX_QUERY_CHARACTERS, SHIFT_TOP
+from motvec.text.function_words import FUNCTION_WORDS
 from motvec.vectors import defaults as sizes
 from motvec.vectors.defaults import TOP
 from motvec.vectors.maps import labels
@@ -18,7 +20,7 @@ from motvec.web.jobs import queued
 from motvec.web.samples import samples
 
 STATIC = Path(__file__).with_name("static")
-VIEWS = ("", "similar", "map", "analogy", "similarity", "compare", "model")
+VIEWS = ("", "search", "similar", "map", "analogy", "similarity", "compare", "shift", "model")
 
 # Windows may register these as text/plain, which a browser would reject.
 mimetypes.add_type("text/javascript", ".js")
@@ -69,6 +71,9 @@ def settings(request: Request) -> dict[str, Any]:
     models = request.app.state.models
     return {
         "letters": defaults.MAX_LETTERS,
+        "queryLetters": MAX_QUERY_CHARACTERS,
+        "functionWords": sorted(FUNCTION_WORDS),
+        "shifts": {"default": SHIFT_TOP, "max": defaults.MAX_TOP},
         "top": {"default": TOP, "max": defaults.MAX_TOP},
         "examples": {"default": defaults.EXAMPLES, "max": defaults.MAX_EXAMPLES},
         "points": {"default": sizes.MAP_TOP, "max": sizes.MAX_MAP_TOP},

@@ -99,3 +99,37 @@ class Examples(BaseModel):
     examples: list[Example]
     partial: bool = Field(description="Whether time ran out before enough were found.")
     searched: float = Field(description="The share of the corpus that was read.")
+
+
+class Index(BaseModel):
+    name: str
+    documents: int
+
+
+class Indexes(BaseModel):
+    indexes: list[Index]
+
+
+class Hit(BaseModel):
+    id: str = Field(description="The document's.")
+    score: float
+    text: str = Field(description="The passage.")
+
+
+class Hits(BaseModel):
+    results: list[Hit]
+
+
+class Shift(BaseModel):
+    word: str
+    score: float = Field(description="In standard deviations, beyond words of like frequency.")
+    first: list[str] = Field(description="Its neighbours in `model`.")
+    second: list[str] = Field(description="Its neighbours in `other`.")
+
+
+class Shifts(BaseModel):
+    results: list[Shift]
+
+
+class Health(BaseModel):
+    status: str

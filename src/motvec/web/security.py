@@ -1,10 +1,15 @@
-"""The Host check and the security headers, for every request."""
+"""The Host check and the security headers for every request, and the allowed origins."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from yarl import URL
+
+from motvec.errors import MotvecError
 
 _CSP = (
     "default-src 'none'",
@@ -45,6 +50,19 @@ class SecurityMiddleware:
         if scope["type"] == "http" and self._hosts and _host_of(scope) not in self._hosts:
             app = JSONResponse({"detail": "The Host header must be localhost or 127.0.0.1."}, 400)
         await app(scope, receive, send_with_headers)
+
+
+def as_origin(text: str) -> str:
+    """As a browser writes it in the Origin header, which is compared letter for letter."""
+    with suppress(ValueError):
+        if re.fullmatch(r"[\w+.-]+://[^/?#@*\s]+/?", text):
+            return str(URL(text).origin())
+    if text != "*":
+        raise MotvecError(
+            f"{text!r} is not an origin. Give --allow-origin a scheme and a host, with no path: "
+            "https://example.org or http://localhost:3000."
+        )
+    return text
 
 
 def _host_of(scope: Scope) -> str:

@@ -4,6 +4,7 @@ import errno
 import logging
 import socket
 import webbrowser
+from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import ip_address
 from threading import Thread
@@ -15,30 +16,42 @@ from motvec.files.paths import Paths
 from motvec.vectors.loading import Models
 from motvec.web.app import create_app
 from motvec.web.defaults import HOST, PORT
+from motvec.web.indexes import Indexes, open_indexes
 from motvec.web.models import open_models
+from motvec.web.security import as_origin
 
 log = logging.getLogger(__name__)
 
 
 def serve(
-    models: Models,
+    models: Models = (),
     *,
+    index: Indexes = (),
     host: str = HOST,
     port: int = PORT,
     corpus: Paths | None = None,
+    allow_origin: str | Iterable[str] = (),
     open_browser: bool = False,
 ) -> None:
     """Run the explorer until Ctrl-C. A mapping gives the models names; port 0 is any free one.
 
-    `corpus` gives example sentences to models that are not part of a build.
+    `corpus` gives example sentences to models that are not part of a build. Without `models`, those
+    of the indexes are served. Pages of the origins in `allow_origin` may call the API.
     """
+    origins = list(
+        map(as_origin, [allow_origin] if isinstance(allow_origin, str) else allow_origin)
+    )
     # Bind first, so that a busy port fails before a large file is read.
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         is_local = ip_address(address).is_loopback
-        app = create_app(open_models(models, corpus), [host, address] if is_local else None)
+        indexes = open_indexes(index)
+        if not (models := models or {name: each.vectors for name, each in indexes.items()}):
+            raise MotvecError("Give a model or an index to serve, as in `motvec serve fr`.")
+        hosts = [host, address] if is_local else None
+        app = create_app(open_models(models, corpus), hosts, indexes, origins)
         if not is_local:
-            log.warning("Whoever can reach %s can read these models and their corpora.", host)
+            log.warning("Whoever can reach %s can read these models, corpora and indexes.", host)
         url = _url(address, port)
         log.info("The explorer is at %s (Ctrl-C stops it).", url)
         if open_browser:

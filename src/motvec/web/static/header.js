@@ -16,7 +16,8 @@ root.dataset.theme = getPreference("theme") ?? "system";
 export function header({ view, query, model }, views, refresh) {
   const word = query.word ?? query.a;
   const tab = (name) => {
-    const url = name === view ? hrefWith({}) : href(name, { [FIRST_FIELD[name] ?? "word"]: word });
+    const other = ["compare", "shift"].includes(name) ? query.other : null;
+    const url = name === view ? hrefWith({}) : href(name, { [FIRST_FIELD[name] ?? "word"]: word, other });
     const attributes = { id: `tab-${name}`, href: url, "aria-current": name === view && "page" };
     return h("a", attributes, t.views[name]);
   };
@@ -31,7 +32,7 @@ export function header({ view, query, model }, views, refresh) {
     h(
       "div.choices",
       {},
-      modelChoice(model),
+      view !== "search" && modelChoice(model), // an index has its own
       h(
         "button.square",
         { id: "language", "aria-label": t.other.name, lang: t.other.code, onclick: translate },

@@ -1,7 +1,7 @@
 // Shows the view that the URL names: its form, and then its results.
 //
 // A view exports `values(route)`, its inputs from the URL; `form(route)`, if it has one; and
-// `render(values, {model, request})`, which returns its elements.
+// `render(values, {model, request})`, which returns its elements. It has no tab if `isOffered` is false.
 
 import { current, onNavigation } from "./router.js";
 import { get } from "./api.js";
@@ -13,10 +13,13 @@ import * as analogy from "./views/analogy.js";
 import * as compare from "./views/compare.js";
 import * as map from "./views/map.js";
 import * as model from "./views/model.js";
+import * as search from "./views/search.js";
+import * as shift from "./views/shift.js";
 import * as similar from "./views/similar.js";
 import * as similarity from "./views/similarity.js";
 
-const VIEWS = { similar, map, analogy, similarity, compare, model };
+const VIEWS = { search, similar, map, analogy, similarity, compare, shift, model };
+const TABS = Object.keys(VIEWS).filter((name) => VIEWS[name].isOffered ?? true);
 const [top, queryPanel, results] = ["header", "query", "results"].map((id) =>
   document.getElementById(id),
 );
@@ -31,7 +34,7 @@ async function show(scroll) {
   const route = current();
   const view = VIEWS[route.view];
   const values = view.values?.(route) ?? {};
-  const words = ["word", "a", "b", "c"].map((name) => values[name]).filter(Boolean);
+  const words = ["query", "word", "a", "b", "c"].map((name) => values[name]).filter(Boolean);
   document.title = [words.join(", "), t.views[route.view], "motvec"].filter(Boolean).join(" · ");
   showHeader(route);
   showForm(view, route, values);
@@ -53,8 +56,7 @@ async function show(scroll) {
 
 function showHeader(route) {
   const focused = top.contains(document.activeElement) && document.activeElement.id;
-  top.replaceChildren(...header(route, Object.keys(VIEWS), () => show()));
-  top.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
+  top.replaceChildren(...header(route, TABS, () => show()));
   if (focused) document.getElementById(focused).focus();
 }
 
@@ -85,4 +87,4 @@ addEventListener("keydown", (event) => {
 document.getElementById("not-loaded").remove();
 onNavigation(show);
 show();
-if (!location.search) queryPanel.querySelector("input")?.focus();
+if (!location.search) queryPanel.querySelector(".word input")?.focus();

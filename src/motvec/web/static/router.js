@@ -1,12 +1,14 @@
 // The URL holds the whole query, so every view can be linked to and gone back to.
 
 import { withQuery } from "./api.js";
-import { models } from "./config.js";
+import { indexes, models } from "./config.js";
+
+const HOME = indexes.length ? "search" : "similar";
 
 export function current() {
   const query = Object.fromEntries(new URLSearchParams(location.search));
   const model = models.find(({ name }) => name === query.model) ?? models[0];
-  return { view: location.pathname.split("/").pop() || "similar", query, model };
+  return { view: location.pathname.split("/").pop() || HOME, query, model };
 }
 
 /** A view's URL. It keeps the current model, unless the parameters name another. */

@@ -5,7 +5,7 @@ import { percent, t } from "../i18n.js";
 import { settings } from "../config.js";
 import { csvButtons } from "./csv.js";
 import { fileName } from "./download.js";
-import { section } from "./words.js";
+import { section, sourceLink } from "./words.js";
 
 const COLUMNS = ["before", "match", "after", "source", "url", "date"];
 
@@ -41,13 +41,10 @@ export function examples(word, model, request) {
 }
 
 function example({ before, match, after, source, url, date }) {
-  const origin = url
-    ? h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, url.replace(/^\w+:\/\//, ""))
-    : h("span", {}, source);
   return h(
     "li",
     {},
     h("blockquote", { lang: "fr" }, before, h("mark", {}, match), after),
-    h("p.source", {}, origin, date && h("time", {}, date.slice(0, 10))),
+    h("p.source", {}, sourceLink(source, url), date && h("time", {}, date.slice(0, 10))),
   );
 }

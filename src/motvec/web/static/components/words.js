@@ -4,8 +4,9 @@ import { href } from "../router.js";
 import { h } from "../dom.js";
 import { roughly, t, whole } from "../i18n.js";
 
+/** A phrase may wrap after its underscores. */
 export function word(text) {
-  return h("bdi.word", { lang: "fr" }, text);
+  return h("bdi.word", { lang: "fr" }, text.split(/(?<=_)/).map((part, n) => [n > 0 && h("wbr"), part]));
 }
 
 /** Without case, accents or ligatures, and with spaces in a phrase. */
@@ -16,6 +17,16 @@ export function folded(text) {
 
 export function wordLink(text, url = href("similar", { word: text })) {
   return h("a", { href: url }, word(text));
+}
+
+export function wordList(texts) {
+  return texts.map((text, n) => [n > 0 && ", ", word(text)]);
+}
+
+/** A link to another site if there is a `url`, which must be http or https. */
+export function sourceLink(name, url) {
+  if (!url) return h("bdi", {}, name);
+  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, url.replace(/^\w+:\/\//, ""));
 }
 
 /** `choices` are pairs of a text and its URL. */

@@ -7,15 +7,21 @@ export default {
   tools: "Tools",
   switchTheme: "Light or dark",
   views: {
+    search: "Search",
     similar: "Neighbours",
     map: "Map",
     analogy: "Analogy",
     similarity: "Similarity",
     compare: "Compare",
+    shift: "Shift",
     model: "Model",
     docs: "API",
   },
   emptyStates: {
+    search: {
+      title: "Search the documents",
+      text: "Ask in your own words, in French. Passages are ranked by meaning and by keywords, and accents are optional.",
+    },
     similar: {
       title: "Which words are used alike?",
       text: "See a word’s nearest neighbours, how frequent they are, and sentences in which it stands.",
@@ -130,6 +136,24 @@ export default {
   onlyIn: (word, model) => ["Only “", model, "” has “", word, "”."],
   seeThere: "See its neighbours there",
   scoreThere: (score) => `${score} in the other`,
+
+  query: "Question or keywords",
+  index: "Index",
+  results: "Results",
+  score: "Score",
+  documentsOf: (text, count, index) => `${text} ${plural(count, "document", "documents")} in “${index}”`,
+  resultsFor: (query) => `Results for “${query}”`,
+  noResult: "Nothing was found",
+  noResultAdvice: "Neither the documents nor the model know these words. Try others.",
+  noIndex: "A search needs an index",
+  serveIndex: "Index your documents, and name the index when you start the explorer.",
+  noSuchIndex: (name, names) => `No index named “${name}” is served. Choose from: ${names}.`,
+
+  words: "Words",
+  shiftTitle: "Words whose use differs most",
+  shiftText:
+    "The score is how many standard deviations a word moved beyond words of like frequency. Click a word to compare its neighbours.",
+  neighboursIn: (model) => `Neighbours in ${model}`,
 
   mapOf: (words, clusters) => `${words} nearest, in ${clusters} ${plural(clusters, "cluster", "clusters")}`,
   mapKeys: "The map. Arrows move it, + and − zoom, and 0 shows it whole. The legend lists its words.",

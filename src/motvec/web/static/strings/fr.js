@@ -15,15 +15,21 @@ export default {
   tools: "Outils",
   switchTheme: "Clair ou sombre",
   views: {
+    search: "Recherche",
     similar: "Voisins",
     map: "Carte",
     analogy: "Analogie",
     similarity: "Similarité",
     compare: "Comparer",
+    shift: "Écarts",
     model: "Modèle",
     docs: "API",
   },
   emptyStates: {
+    search: {
+      title: "Cherchez dans les documents",
+      text: "Posez la question avec vos mots. Les passages sont classés par le sens et par les mots-clés, avec ou sans accents.",
+    },
     similar: {
       title: "Quels mots s’emploient de la même façon ?",
       text: "Voyez les plus proches voisins d’un mot, leur fréquence, et des phrases où il figure.",
@@ -138,6 +144,24 @@ export default {
   onlyIn: (word, model) => ["Seul « ", model, " » contient « ", word, " »."],
   seeThere: "Y voir ses voisins",
   scoreThere: (score) => `${score} en face`,
+
+  query: "Question ou mots-clés",
+  index: "Index",
+  results: "Résultats",
+  score: "Score",
+  documentsOf: (text, count, index) => `${text} ${plural(count, "document", "documents")} dans « ${index} »`,
+  resultsFor: (query) => `Résultats pour « ${query} »`,
+  noResult: "Aucun résultat",
+  noResultAdvice: "Ni les documents ni le modèle ne connaissent ces mots. Essayez-en d’autres.",
+  noIndex: "Il faut un index pour chercher",
+  serveIndex: "Indexez vos documents, puis nommez l’index au lancement de l’explorateur.",
+  noSuchIndex: (name, names) => `Aucun index « ${name} » n’est servi. Choisissez parmi : ${names}.`,
+
+  words: "Mots",
+  shiftTitle: "Les mots dont l’emploi diffère le plus",
+  shiftText:
+    "Le score dit de combien d’écarts-types un mot a bougé de plus que ceux de même fréquence. Cliquez sur un mot pour comparer ses voisins.",
+  neighboursIn: (model) => `Voisins dans ${model}`,
 
   mapOf: (words, clusters) => `${words} voisins, en ${clusters} ${plural(clusters, "groupe", "groupes")}`,
   mapKeys: "La carte. Les flèches la déplacent, + et − zooment, 0 la montre en entier. La légende liste ses mots.",

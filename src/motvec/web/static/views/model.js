@@ -5,7 +5,7 @@ import { h, table } from "../dom.js";
 import { decimals, t, whole } from "../i18n.js";
 import { card } from "../components/card.js";
 import { scores } from "../components/scores.js";
-import { heading, section, word, wordLink } from "../components/words.js";
+import { heading, section, wordLink, wordList } from "../components/words.js";
 
 export async function render(_, { model, request }) {
   const { training } = model;
@@ -34,12 +34,11 @@ export async function render(_, { model, request }) {
 }
 
 function moved(words) {
-  const list = (texts) => texts.map((text, n) => [n > 0 && ", ", word(text)]);
   const rows = words.map((each) => [
     wordLink(each.word, href("similar", { word: each.word })),
     decimals(each.similarity, 2),
-    list(each.before),
-    list(each.after),
+    wordList(each.before),
+    wordList(each.after),
   ]);
   return section(t.movedMost, null, table("moved", [t.word, t.cosine, t.before, t.after], rows));
 }
