@@ -1,6 +1,6 @@
 """`shift`: the words whose use differs most between two models.
 
-One model is rotated onto the other (Hamilton et al., 2016). Rare words move by chance alone
+The models are aligned by canonical correlation analysis. Rare words move by chance alone
 (Dubossarsky et al., 2017), so each word's distance is set against those of words as rare.
 """
 
@@ -19,8 +19,8 @@ from motvec.vectors.queries import Vectors, contents_of
 _MIN_SHARED, _MAX_SHARED = 30, 50_000
 _MIN_COUNT = 20  # in each model, where enough words have it
 _ENOUGH_WORDS = 500
-_WORDS_PER_AXIS = 10  # with fewer, a rotation could fit any change
-_WHITENING = 0.25
+_WORDS_PER_AXIS = 10  # with fewer, the alignment could fit any change
+_AGREEMENT = 3  # the power of its correlation that weighs an axis
 _BAND = 200  # words of like frequency
 _LEAST_SPREAD = 0.01
 _NEIGHBOURS = 8
@@ -38,7 +38,7 @@ def shift(first: Model, second: Model, top: int = SHIFT_TOP) -> list[Shift]:
     require_whole("top", top, 1)
     models = as_vectors(first), as_vectors(second)
     rows = _shared_rows(*models)
-    a, b = (_comparable(model, own) for model, own in zip(models, rows, strict=True))
+    a, b = (_whitened(model, own) for model, own in zip(models, rows, strict=True))
     scores = _beyond_their_band(_distances(a, b))
     found = []
     for at in top_k(scores, min(top, len(scores))).tolist():
@@ -68,21 +68,19 @@ def _shared_rows(*models: Vectors) -> NDArray[np.intp]:
     return rows[:, np.argsort(noise, kind="stable")[: min(attested, _MAX_SHARED)]]
 
 
-def _comparable(model: Vectors, rows: NDArray[np.intp]) -> Floats:
-    """Centred, and partly whitened: the first axes tell frequency more than use."""
+def _whitened(model: Vectors, rows: NDArray[np.intp]) -> Floats:
     vectors = rescaled(np.array(contents_of(model).matrix[rows]))
     vectors -= vectors.mean(axis=0)
     axes, moments = principal_axes(vectors, len(rows) // _WORDS_PER_AXIS)
-    return rescaled(vectors @ (axes / (moments + 1e-12) ** _WHITENING).astype(np.float32))
+    return vectors @ (axes / np.sqrt(moments + 1e-12)).astype(np.float32)
 
 
 def _distances(a: Floats, b: Floats) -> Floats:
-    """The orthogonal Procrustes problem, solved again without the words that moved most."""
-    is_anchor = np.ones(len(a), bool)
-    for _ in range(2):
-        left, _, right = np.linalg.svd(a[is_anchor].T @ b[is_anchor], full_matrices=False)
-        distances: Floats = 1 - np.einsum("ij,ij->i", rescaled(a @ left), rescaled(b @ right.T))
-        is_anchor = distances <= np.quantile(distances, 0.8)
+    """Cosine distances along the canonical axes. Those on which the models agree count most."""
+    left, correlations, right = np.linalg.svd(a.T @ b / len(a), full_matrices=False)
+    weights = correlations**_AGREEMENT
+    ours, theirs = rescaled(a @ (left * weights)), rescaled(b @ (right.T * weights))
+    distances: Floats = 1 - np.einsum("ij,ij->i", ours, theirs)
     return distances
 
 
