@@ -19,7 +19,7 @@ from motvec.pages.text import decode, main_text
 
 # A terminal's colours and an export's padding. Left in, `ESC[32m` would stick to the next word.
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]*[A-Za-z])?")
-_OPT_OUT = re.compile(r"<(?i:meta[^<>]*?(?:noai|tdm-reservation))")  # quicker than parsing
+_OPT_OUT = re.compile(r"<(?i:meta[^<>]*?(?:noai|tdm-reservation))[^<>]*>?")
 
 
 class Plain(NamedTuple):
@@ -61,5 +61,7 @@ def _decoded(record: Record) -> str | Drop:
 
 
 def _is_reserved(record: Record, text: str) -> bool:
-    root = parse(text) if record.is_html and _OPT_OUT.search(text) else None
+    """Only a page with such a tag is parsed, and only as far as the last one."""
+    ends = [tag.end() for tag in _OPT_OUT.finditer(text)] if record.is_html else []
+    root = parse(text[: ends[-1]]) if ends else None
     return directives(record.directives, read_links(root).metas if root else (), AGENT).reserved

@@ -43,8 +43,6 @@ class Index:
         self._passages = parts["passage_vectors"].reshape(
             len(parts["text_ends"]), len(self._columns)
         )
-        sentences = parts["sentence_vectors"].reshape(len(parts["sentence_scales"]), vectors.dim)
-        self._sentences = QuantizedMatrix(sentences, parts["sentence_scales"])
 
     @property
     def vectors(self) -> Vectors:
@@ -113,11 +111,16 @@ class Index:
 
     def _best_sentences(self, passages: NDArray[np.intp], vector: Floats) -> Floats:
         ends = self._parts["passage_ends"]
-        sizes = ends[passages] - np.where(passages, ends[passages - 1], 0)
-        stops = sizes.cumsum()
-        rows = np.arange(stops[-1]) + np.repeat(ends[passages] - stops, sizes)
-        chosen = QuantizedMatrix(self._sentences.values[rows], self._parts["sentence_scales"][rows])
-        return np.maximum.reduceat(chosen @ vector, stops - sizes)
+        starts, stops = np.where(passages, ends[passages - 1], 0), ends[passages]
+        values, scales = (
+            np.concatenate(
+                [self._parts[name][own] for own in map(slice, starts * width, stops * width)]
+            )
+            for name, width in (("sentence_vectors", len(vector)), ("sentence_scales", 1))
+        )
+        cosines = QuantizedMatrix(values.reshape(len(scales), -1), scales) @ vector
+        sizes = stops - starts
+        return np.maximum.reduceat(cosines, sizes.cumsum() - sizes)
 
     def _text(self, part: str, ends: str, item: int) -> str:
         return bytes(self._parts[part][span(self._parts[ends], item)]).decode(errors="replace")

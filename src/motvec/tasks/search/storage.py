@@ -1,10 +1,12 @@
-"""An index's parts: flat arrays, each in a file that is written as it grows and read by mapping."""
+"""An index's parts: flat arrays, each in a file that is written as it grows."""
 
 import os
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -34,7 +36,22 @@ TYPES = {
     "posting_weights": "<u2",
 }
 
-Parts = Mapping[str, NDArray[Any]]
+# Queries read a little of these, anywhere. Mapped, they would end up whole in the process's memory.
+_SELDOM_READ = ("texts", "sentence_vectors")
+
+Parts = Mapping[str, Any]  # arrays, of which those that are seldom read can only be sliced
+
+
+class _FileArray:
+    def __init__(self, path: Path, kind: str) -> None:
+        self._file, self._type, self._lock = path.open("rb", buffering=0), np.dtype(kind), Lock()
+        weakref.finalize(self, self._file.close)
+
+    def __getitem__(self, part: slice) -> NDArray[Any]:
+        with self._lock:
+            self._file.seek(part.start * self._type.itemsize)
+            data = self._file.read((part.stop - part.start) * self._type.itemsize)
+        return np.frombuffer(data, self._type)
 
 
 def passage_columns(dim: int) -> NDArray[np.intp]:
@@ -94,6 +111,10 @@ def read_parts(folder: Path, sizes: Mapping[str, int]) -> Parts:
         if size != sizes[name]:
             raise ValueError(f"{name} has {size:,} bytes, not {sizes[name]:,}")
     return {
-        name: np.asarray(np.memmap(folder / name, kind, "r")) if sizes[name] else np.empty(0, kind)
+        name: (_FileArray if name in _SELDOM_READ else _mapped)(folder / name, kind)
         for name, kind in TYPES.items()
     }
+
+
+def _mapped(path: Path, kind: str) -> NDArray[Any]:
+    return np.asarray(np.memmap(path, kind, "r")) if path.stat().st_size else np.empty(0, kind)
