@@ -12,6 +12,7 @@ import numpy as np
 import motvec
 
 STORED = Path(__file__).with_name("stored") / "v1"
+TASKS = Path(__file__).with_name("tasks") / "stored" / "v1"
 
 
 def check_queries(vectors):
@@ -31,6 +32,9 @@ assert motvec.load(STORED / "build").matrix.tolist() == expected["plain"]
 for name in ("build", "ngrams", "float16", "int8", "village.motvec"):
     check_queries(motvec.load(STORED / name))
 check_queries(motvec.load("fr"))
+assert motvec.load_classifier(TASKS / "tickets.clf").predict("Un chien").label == "animal"
+assert motvec.expand("fr", "voiture").seeds[0].forms == ["voitures"]
+assert len(motvec.shift("fr", STORED / "build", top=3)) == 3
 assert motvec.tokenize("L’été") == ["l'", "été"]
 
 with TemporaryDirectory() as folder:

@@ -50,7 +50,8 @@ EXAMPLE_HOST = re.compile(r"https://example\.(?:fr|org)")
 
 
 def flags_of(command):
-    names = (name for p in COMMANDS[command].params for name in (*p.opts, *p.secondary_opts))
+    own = getattr(COMMANDS[command], "commands", {command: COMMANDS[command]}).values()
+    names = (name for each in own for p in each.params for name in (*p.opts, *p.secondary_opts))
     return {name for name in names if name.startswith("-")} | {"--help"}
 
 

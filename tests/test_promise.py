@@ -53,7 +53,7 @@ def members(name, kind):
         yield from (f"{name} is a {base.__name__}" for base in kind.__bases__)
     elif is_dataclass(kind):
         yield from (f"{name}.{field.name}" for field in fields(kind))
-    else:
+    elif kind not in (motvec.Index, motvec.Classifier):  # which only functions make
         yield from parameters(name, kind)
     for key, member in vars(kind).items():
         if key in PROTOCOLS or isinstance(member, property):
@@ -76,8 +76,9 @@ def test_python():
 
 
 def test_commands_and_flags():
-    lines = []
-    for name, command in get_command(app).commands.items():
+    lines, commands = [], dict(get_command(app).commands)
+    commands |= {f"classify {k}": each for k, each in commands.pop("classify").commands.items()}
+    for name, command in commands.items():
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         lines.append(" ".join([name, *(argument.metavar for argument in arguments)]))
         for p in command.params:
@@ -162,8 +163,17 @@ def test_json_of_the_stages_and_queries(printed, website):
         "pack small -o small.motvec --description Essai --credit X --licence CC0",
         "info small.motvec",
         "download",
+        "embed model avis.csv -o avis.npy",
+        "index model faq/corpus.jsonl -o index",
+        "search index chat",
+        "classify train model avis.csv -o avis.clf",
+        "expand model chat -o lexique.csv",
+        "synonyms lexique.csv -o synonymes.txt",
+        "shift model adapted",
     ]
     found = {command.split()[0]: printed(command) for command in commands}
+    found["classify"] |= printed("classify predict avis.clf chat")
+    found["classify"]["confusions"] = [{}]  # there may be none
     Path("questions-words-fr.txt").write_text("un roi une reine\n", "utf-8")
     found["download"] |= printed("download analogies --mirror .")
     # What repeats another command's answer is listed once.

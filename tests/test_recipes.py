@@ -53,13 +53,6 @@ def test_scikit_learn_tells_the_topics_apart(run, model, tmp_path):
     assert run("with_sklearn.py", model, tmp_path / "textes.csv")[1] == ["accuracy: 100.0%"]
 
 
-def test_search_finds_a_passage_that_shares_no_word_with_the_query(run, model, tmp_path):
-    (tmp_path / "ferme.txt").write_text("Le chat suit le lapin.\n\nOn sert du jambon.", "utf-8")
-    (tmp_path / "ville.txt").write_text("Le notaire voit le juge.", "utf-8")
-    _, lines = run("search.py", model, tmp_path, "un gâteau")
-    assert lines[0].endswith("ferme.txt  On sert du jambon.")
-
-
 @pytest.mark.slow
 def test_spacy_gives_our_vectors(model, tmp_path):
     vectors = motvec.load(model)

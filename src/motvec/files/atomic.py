@@ -52,6 +52,11 @@ def atomic_write(path: Path, *, durable: bool = True, overwrite: bool = True) ->
         partial.unlink(missing_ok=True)
 
 
+def require_other_file(output: Path, source: Path) -> None:
+    if output.is_file() and source.is_file() and output.samefile(source):
+        raise FileError(output, "this is the file to read. Give the output another name.")
+
+
 def partials_of(path: Path) -> list[Path]:
     return list(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}{PARTIAL}"))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from motvec.errors import FileError, require_one_of
-from motvec.files.atomic import atomic_write
+from motvec.files.atomic import atomic_write, require_other_file
 from motvec.files.lines import read_lines
 from motvec.files.paths import AnyPath, user_path
 from motvec.files.table_writing import restored
@@ -21,12 +21,13 @@ _JOINER = re.compile(r"(?<=')_|(_)")
 
 
 def export_synonyms(
-    sheet: AnyPath, output: AnyPath, *, format: SynonymFormat = "solr", overwrite: bool = False
+    sheet: AnyPath, output: AnyPath, *, format: SynonymFormat = "solr"
 ) -> list[list[str]]:
     """Each seed and the words kept for it are synonyms of one another. Returns those groups."""
     require_one_of("format", format, get_args(SynonymFormat))
+    require_other_file(user_path(output), user_path(sheet))
     groups = _read_groups(user_path(sheet))
-    with atomic_write(user_path(output), overwrite=overwrite) as file:
+    with atomic_write(user_path(output)) as file:
         file.write((_meilisearch if format == "meilisearch" else _solr)(groups).encode())
     return groups
 

@@ -41,11 +41,11 @@ class Embedded:
         yield batch
 
 
-def save(embedded: Embedded, path: Path, *, overwrite: bool) -> None:
+def save(embedded: Embedded, path: Path) -> None:
     """JSON Lines if it is named so, or a pipe. Otherwise NumPy's format."""
     if (suffix := path.suffix.lower()) in (".csv", ".tsv", ".txt", ".json", ".npz", ".parquet"):
         raise FileError(path, "vectors are written as .npy or as .jsonl.")
-    with atomic_write(path, overwrite=overwrite) as file:
+    with atomic_write(path) as file:
         is_lines = suffix in (".jsonl", ".ndjson") or not file.seekable()
         (write_json_lines if is_lines else _write_npy)(embedded, file)
 

@@ -12,6 +12,7 @@ from motvec.cli.output import harmless, show_json, show_table
 from motvec.cli.status import tell
 from motvec.cli.task_views import show_classifier
 from motvec.errors import MotvecError
+from motvec.files.atomic import require_other_file
 from motvec.files.table_writing import Cells, write_csv, write_table
 
 if TYPE_CHECKING:
@@ -58,7 +59,6 @@ def predict(
         Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file to write."),
     ] = None,
     text_column: flags.TextColumn = None,
-    overwrite: flags.ReplaceFile = False,
     json: flags.Json = False,
 ) -> None:
     """Label texts or a table's rows, with a confidence."""
@@ -66,6 +66,9 @@ def predict(
 
     if bool(texts) == bool(table):
         raise MotvecError("Give either texts, or a file with --input.")
+    if output:
+        require_other_file(output, Path(file))
+        require_other_file(output, table or Path(file))
     classifier = motvec.load_classifier(file)
     given = read_rows(table, text_column) if table else Rows.of_texts(texts or [])
     rows = _labelled(classifier, given)
@@ -73,7 +76,7 @@ def predict(
         rows = iter(kept := list(rows))
     added = ["predicted" if "label" in map(str.lower, given.header) else "label", "confidence"]
     if output:
-        write_table(output, chain([given.header + added], rows), overwrite=overwrite)
+        write_table(output, chain([given.header + added], rows), overwrite=True)
         tell(f"Wrote {output}.")
     if json:
         show_json({"results": [{"label": row[-2], "confidence": row[-1]} for row in kept]})

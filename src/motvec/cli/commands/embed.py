@@ -9,6 +9,7 @@ from motvec.cli import flags
 from motvec.cli.output import show_json
 from motvec.cli.status import tell
 from motvec.errors import MotvecError
+from motvec.files.atomic import require_other_file
 
 
 def embed(
@@ -28,7 +29,6 @@ def embed(
         ),
     ] = Path("-"),
     text_column: flags.TextColumn = None,
-    overwrite: flags.ReplaceFile = False,
     json: flags.Json = False,
 ) -> None:
     """Write a vector for each line of a file or a pipe, or for each row of a table."""
@@ -37,12 +37,13 @@ def embed(
 
     if (is_piped := output == Path("-")) and json:
         raise MotvecError("--json tells of a file. Name one with -o, or leave --json out.")
+    require_other_file(output, texts)
     _, column, rows = read_rows(texts, text_column)
     embedded = Embedded(motvec.load(model), (row[column] for row in rows))
     if is_piped:
         write_json_lines(embedded, sys.stdout.buffer)
     else:
-        save(embedded, output, overwrite=overwrite)
+        save(embedded, output)
     if embedded.empty:
         tell(f"Texts with no word, whose vectors are zeros: {embedded.empty:,}.")
     if json:

@@ -14,11 +14,10 @@ def synonyms(
     sheet: Annotated[Path, Argument(metavar="SHEET", help="That of `expand`, once reviewed.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to make.")],
     format: Annotated[SynonymFormat, Option(help="Elasticsearch reads Solr's.")] = "solr",
-    overwrite: flags.ReplaceFile = False,
     json: flags.Json = False,
 ) -> None:
     """Export a reviewed lexicon for Solr, Elasticsearch or Meilisearch."""
-    groups = motvec.export_synonyms(sheet, output, format=format, overwrite=overwrite)
+    groups = motvec.export_synonyms(sheet, output, format=format)
     if json:
         show_json({"path": str(output), "groups": groups})
     else:

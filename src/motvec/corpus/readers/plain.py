@@ -19,7 +19,7 @@ from motvec.pages.text import decode, main_text
 
 # A terminal's colours and an export's padding. Left in, `ESC[32m` would stick to the next word.
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]*[A-Za-z])?")
-_OPT_OUT = re.compile(r"<(?i:meta[^<>]*?(?:noai|tdm-reservation))[^<>]*>?")
+_META = re.compile(r"<[mM][eE][tT][aA][^<>]*>?")  # quicker than with IGNORECASE
 
 
 class Plain(NamedTuple):
@@ -39,7 +39,8 @@ def plain(record: Record, extractor: Extractor = EXTRACTOR) -> Plain | Dropped:
         return Dropped(source, record.url)
     if record.is_web and _is_reserved(record, source):
         return Dropped(Drop.RESERVED, record.url)
-    undecodable, source = source.count(MISFIT), source.replace(MISFIT, "")
+    undecodable = source.count(MISFIT) if MISFIT in source else 0  # far quicker than counting
+    source = source.replace(MISFIT, "") if undecodable else source
     if record.is_html:
         text = main_text(source, extractor)
     else:
@@ -62,6 +63,7 @@ def _decoded(record: Record) -> str | Drop:
 
 def _is_reserved(record: Record, text: str) -> bool:
     """Only a page with such a tag is parsed, and only as far as the last one."""
-    ends = [tag.end() for tag in _OPT_OUT.finditer(text)] if record.is_html else []
+    tags = ((tag[0].lower(), tag.end()) for tag in _META.finditer(text if record.is_html else ""))
+    ends = [end for tag, end in tags if "noai" in tag or "tdm-reservation" in tag]
     root = parse(text[: ends[-1]]) if ends else None
     return directives(record.directives, read_links(root).metas if root else (), AGENT).reserved
