@@ -14,7 +14,7 @@ TEXTS = ["Un été, à Paris", "", 'Le "chien"; il court']
     [
         ("a.txt", "\r\n".join([*TEXTS, ""]).encode("cp1252")),
         ("a.csv", 'n;Texte\n1;Un été, à Paris\n2;\n3;"Le ""chien""; il court"'.encode("utf-8-sig")),
-        ("a.jsonl", "\n".join(json.dumps({"n": 1, "text": text}) for text in TEXTS).encode()),
+        ("a.jsonl", "\n".join(json.dumps({"n": "1\n2", "text": text}) for text in TEXTS).encode()),
     ],
 )
 def test_each_line_or_row_gets_its_vector(cli, fr, monkeypatch, name, content):

@@ -5,17 +5,17 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from motvec.corpus.readers.fields import TEXT_NAMES
 from motvec.errors import FileError
+from motvec.files.columns import is_json_lines, read_columns
 from motvec.files.compression import open_bytes, read_head
 from motvec.files.decoding import MISFIT, decode_stream, split_lines
-from motvec.files.json_lines import as_table, is_json_lines
 from motvec.files.lines import MAX_LINE_CHARACTERS, read_lines
 from motvec.files.sheets import is_spreadsheet
-from motvec.files.tables import Table, full_rows
 from motvec.text.spelling import fold_accents
 
 STDIN = Path("-")
@@ -38,9 +38,7 @@ def read_rows(path: Path, text_column: str | None = None) -> Rows:
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     is_sheet = path != STDIN and path.is_file() and is_spreadsheet(path, read_head(path))
     lines = read_lines(path) if is_sheet else _lines(path)
-    if is_json_lines(path):
-        lines = as_table(path, lines)
-    elif not (is_sheet or text_column or suffixes & {".csv", ".tsv"}):
+    if not (is_sheet or is_json_lines(path) or text_column or suffixes & {".csv", ".tsv"}):
         return Rows.of_texts(lines)
     names = [fold_accents(text_column)] if text_column else TEXT_NAMES
 
@@ -48,16 +46,17 @@ def read_rows(path: Path, text_column: str | None = None) -> Rows:
         folded = list(map(fold_accents, header))
         return next((folded.index(name) for name in names if name in folded), None)
 
-    table = Table(lines, lambda fields: column_of(fields) is not None)
-    if not table.header or (column := column_of(table.header.fields)) is None:
-        found = [field[:30] for field in table.sample[0].fields[:12]] if table.sample else []
+    header, rows = read_columns(path, lines, lambda fields: column_of(fields) is not None)
+    if (column := column_of(header)) is None:
+        found = [field[:30] for field in header[:12]]
         raise FileError(
             path,
             f"expected a header with the column {text_column or 'text'!r}, found {found}. "
             "Add one, or name yours with --text-column.",
         )
-    header = table.header.fields + [""] * (table.header.width - len(table.header.fields))
-    return Rows(header, column, full_rows(table, path))
+    first = list(islice(rows, 1))
+    unnamed = [""] * (len(first[0]) - len(header)) if first else []
+    return Rows(header + unnamed, column, chain(first, rows))
 
 
 def _open(path: Path) -> AbstractContextManager[object]:

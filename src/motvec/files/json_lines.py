@@ -20,21 +20,3 @@ def objects(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, A
         if not isinstance(row, dict):
             raise FileError(path, "expected a JSON object on each line.", number)
         yield number, row
-
-
-def is_json_lines(path: Path) -> bool:
-    return any(suffix.lower() in (".jsonl", ".ndjson") for suffix in path.suffixes[-2:])
-
-
-def as_table(path: Path, lines: Iterable[str]) -> Iterator[str]:
-    """Tab-separated lines, under the keys of the first object."""
-    keys: list[str] = []
-    for _, row in objects(path, lines):
-        if not keys:
-            yield "\t".join(map(_cell, keys := list(row)))
-        yield "\t".join(_cell(row.get(key)) for key in keys)
-
-
-def _cell(value: object) -> str:
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    return '"' + text.replace('"', '""') + '"'

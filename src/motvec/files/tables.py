@@ -108,16 +108,6 @@ def checked_rows(table: Table, path: Path) -> Iterator[Row]:
         yield row
 
 
-def full_rows(table: Table, path: Path) -> Iterator[list[str]]:
-    """The same, each as wide as the header."""
-    width = table.header.width if table.header else 0
-    for line, fields, *_ in checked_rows(table, path):
-        if len(fields) > width:
-            cause = f"expected {width} fields, found {len(fields)}. Put the text in double quotes."
-            raise FileError(path, cause, line)
-        yield fields + [""] * (width - len(fields))
-
-
 def _take_sample(items: Iterator[_Item], length: Callable[[_Item], int]) -> list[_Item]:
     sample, size = [], 0
     for item in islice(items, _SAMPLE_ROWS):

@@ -14,10 +14,9 @@ from motvec.corpus.readers.reading import Reading
 from motvec.corpus.records import Drop, Dropped
 from motvec.corpus.sources import list_inputs, resolve_sources
 from motvec.errors import FileError
-from motvec.files.json_lines import as_table, is_json_lines
+from motvec.files.columns import read_columns
 from motvec.files.lines import read_lines, read_text
 from motvec.files.paths import as_text
-from motvec.files.tables import Table, full_rows
 from motvec.text.spelling import fold_accents, fold_case
 
 _LABEL_NAMES = ("label", "etiquette", "class", "classe", "category", "categorie", "sentiment")
@@ -116,15 +115,13 @@ def _table(path: Path, text_column: str | None, label_column: str | None) -> Ite
         label = next((label for label in labels if label != text), None)
         return None if text is None or label is None else (text, label)
 
-    lines = as_table(path, read_lines(path)) if is_json_lines(path) else read_lines(path)
-    table = Table(lines, lambda fields: columns(fields) is not None)
-    if not table.header or not (places := columns(table.header.fields)):
-        found = max((row.fields for row in table.sample), key=lambda f: len(f) > 1, default=[])
+    found, rows = read_columns(path, read_lines(path), lambda fields: bool(columns(fields)))
+    if not (places := columns(found)):
         raise FileError(
             path,
             f"expected a header with the columns {text_column or 'text'!r} and "
             f"{label_column or 'label'!r}, found {[field[:30] for field in found[:12]]}. "
             "Add one, or name yours with --text-column and --label-column.",
         )
-    for fields in full_rows(table, path):
+    for fields in rows:
         yield fields[places[0]], fields[places[1]]
