@@ -21,11 +21,12 @@ from meaning import labelled
 from motvec.tasks.classify.labelled import read_reviews
 
 TERMS = [{}, {"ngram_range": (1, 2)}, {"analyzer": "char_wb", "ngram_range": (2, 5)}]
+# With under ten threads, fastText 0.9.3 leaves some of its matrix unset.
 FASTTEXT = """
 import sys, fasttext
 print([
     fasttext.train_supervised(
-        sys.argv[1], epoch=epochs, lr=1.0, bucket=500_000, thread=2, verbose=0, **terms
+        sys.argv[1], epoch=epochs, lr=1.0, bucket=500_000, thread=10, verbose=0, **terms
     ).test(sys.argv[2])[1]
     for epochs in (10, 50)
     for terms in ({}, {"wordNgrams": 2}, {"minn": 3, "maxn": 5})

@@ -80,6 +80,7 @@ def test_a_rare_class_is_learnt(fr):
         (["a", "b"], ["x", "x"], "two classes"),
         (["a", "b"], None, "a list of labels"),
         (["*", "**"], ["x", "y"], "no words"),
+        (["xyz", "zyx"], ["x", "y"], "knows no word"),
         (TEXTS, TEXTS, "18 texts have 18 labels"),
     ],
 )

@@ -14,6 +14,7 @@ TEXTS = ["Un été, à Paris", "", 'Le "chien"; il court']
     [
         ("a.txt", "\r\n".join([*TEXTS, ""]).encode("cp1252")),
         ("a.csv", 'n;Texte\n1;Un été, à Paris\n2;\n3;"Le ""chien""; il court"'.encode("utf-8-sig")),
+        ("a.csv", 'text\n"Un été, à Paris"\n""\n\n"Le ""chien""; il court"\n""\n'.encode()),
         ("a.jsonl", "\n".join(json.dumps({"n": "1\n2", "text": text}) for text in TEXTS).encode()),
     ],
 )
@@ -38,4 +39,6 @@ def test_mistakes_are_named(cli):
     assert "--text-column" in cli("embed", "fr", "a.csv", "-o", "a.npy", status=1)
     assert ".npy or as .jsonl" in cli("embed", "fr", "a.txt", "-o", "b.csv", status=1)
     assert "the file to read" in cli("embed", "fr", "a.txt", "-o", "a.txt", status=1)
+    Path("a.json").write_text('[\n{"text": "chat"}\n]')
+    assert "object on each line" in cli("embed", "fr", "a.json", "-o", "a.npy", status=1)
     assert not Path("a.npy").exists()

@@ -13,6 +13,7 @@ from motvec.text.inflection import inflections
     "forms",
     [
         "cheval chevaux",
+        "bail baux",
         "heureux heureuse heureuses",
         "acteur actrices",
         "ancien anciennes",

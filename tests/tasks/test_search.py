@@ -129,6 +129,28 @@ def test_every_kind_of_source_keeps_its_ids(tmp_path):
     assert str(tmp_path) not in (tmp_path / "index" / "manifest.json").read_text("utf-8")
 
 
+@pytest.mark.slow
+def test_names_titles_and_code_can_be_found(tmp_path):
+    rows = (
+        "sku;désignation;description;prix\nA1;Perceuse;Elle perce le béton et le bois;9\nA2;Scie;;5"
+    )
+    write(tmp_path / "catalogue.csv", rows)
+    write(tmp_path / "tickets.csv", "réf;objet;message\nC9;Panne;Rien ne va\nC9;Merci;Tout va")
+    write(tmp_path / "page.html", "<html><title>Piscine</title><p>Elle ouvre à neuf heures.</p>")
+    write(tmp_path / "lisez.md", "---\ntitle: Serveur\n---\n\nLancez :\n\n```\nnginx -s\n```\n")
+    index = motvec.build_index(SMALL, list(tmp_path.iterdir()))
+    expected = {"perceuse": "A1", "scie": "A2", "panne": "tickets.csv#1", "piscine": "page.html"}
+    expected |= {"serveur": "lisez.md", "nginx": "lisez.md"}
+    assert {query: index.search(query)[0].id for query in expected} == expected
+
+
+@pytest.mark.slow
+def test_a_corpus_gives_paths_and_urls(tmp_path):
+    write(tmp_path / "bail.txt", "Le locataire verse le loyer au début de chaque mois.")
+    corpus = motvec.build_corpus(tmp_path / "bail.txt", tmp_path / "corpus")
+    assert ids(motvec.build_index(SMALL, corpus)) == ["bail.txt"]
+
+
 def test_the_id_field_can_be_named(tmp_path):
     table = write(tmp_path / "a.csv", "id,sku,texte\n1,AB-1,Un chat noir\n")
     assert ids(motvec.build_index(SMALL, table, id_field="SKU")) == ["AB-1"]
@@ -151,7 +173,7 @@ def test_running_again_takes_in_the_changes(cli, tmp_path):
     assert (hit["id"], hit["text"]) == ("docs/edited.txt", "Un ornithorynque.")
     assert opened.search("gone")[0].text == "Un chat gone."
     assert len(list(Path("moved").glob("data-*"))) == 1
-    assert "3 documents in 3 passages" in cli("info", "moved")
+    assert "Documents: 3. Passages: 3." in cli("info", "moved")
 
 
 def test_an_index_is_not_lost_by_mistake(cli):

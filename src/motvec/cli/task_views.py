@@ -9,7 +9,9 @@ _CLASSES_SHOWN = 30
 
 
 def show_index(summary: dict[str, Any]) -> None:
-    show("{documents:,} documents in {passages:,} passages, by {model[name]}.".format_map(summary))
+    show(
+        "Documents: {documents:,}. Passages: {passages:,}. Model: {model[name]}.".format(**summary)
+    )
     show("Added: {added:,}. Changed: {changed:,}. Removed: {removed:,}.".format_map(summary))
     if summary["renamed"]:
         show(f"Ids that were taken, and end in a number after #: {summary['renamed']:,}.")

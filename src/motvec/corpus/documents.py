@@ -10,7 +10,7 @@ from motvec.corpus.readers.detection import Kind, kind_of_input
 from motvec.corpus.readers.dispatch import read_records
 from motvec.corpus.readers.plain import Plain, plain
 from motvec.corpus.readers.reading import Reading
-from motvec.corpus.records import Drop, Dropped
+from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
 from motvec.corpus.sources import Input, Source, list_inputs
 from motvec.errors import FileError
@@ -48,14 +48,14 @@ class Documents:
 
     def _of_file(self, item: Input, advance: progress.Advance) -> Iterator[tuple[str, str]]:
         text_field, encoding = self._settings.text_field, self._settings.encoding
-        reading = Reading(item.path, text_field, encoding, advance, self._id_field, has_titles=True)
-        kind, extractor = Kind.OTHER, self._settings.extractor
+        reading = Reading(item.path, text_field, encoding, advance, self._id_field, for_search=True)
+        kind = Kind.OTHER
 
         def records() -> Iterator[Plain | Dropped]:
             nonlocal kind
             try:
                 for record in read_records(kind := kind_of_input(item.path), reading):
-                    yield record if isinstance(record, Dropped) else plain(record, extractor)
+                    yield record if isinstance(record, Dropped) else self._plain(record)
             except (FileError, OSError) as error:
                 cause = error.cause if isinstance(error, FileError) else f"{error.strerror}."
                 yield Dropped(Drop.DAMAGED, cause=cause)
@@ -72,6 +72,9 @@ class Documents:
                 yield record.id or record.url or place, text
         for name, is_read in reading.fields.items():
             self.fields[name] = self.fields.get(name, False) or is_read
+
+    def _plain(self, record: Record) -> Plain | Dropped:
+        return plain(record, self._settings.extractor, with_title=True)
 
     def _kept(self, item: Input, found: Iterator[Plain | Dropped]) -> Iterator[tuple[int, Plain]]:
         undecodable = 0

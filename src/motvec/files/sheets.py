@@ -50,7 +50,7 @@ def _rows(path: Path) -> Iterator[tuple[Sheet | None, str]]:
             cells = workbook.get_sheet_by_index(number)
             sheet = Sheet(number + 1, about.visible != SheetVisibleEnum.Visible)
             for row in cells.iter_rows() if cells.height else ():
-                yield sheet, "\t".join(map(_cell, row))
+                yield sheet, "\t".join(map(_cell, row)) or " "  # still a row
             yield None, ""  # so that this sheet is whole, whatever becomes of the next
     except CalamineError as error:
         raise FileError(

@@ -30,8 +30,10 @@ def restored(text: str) -> str:
 
 def write_table(path: Path, rows: Iterable[Cells], *, overwrite: bool) -> None:
     """XLSX or TSV if it is named so, or else CSV."""
+    if (suffix := path.suffix.lower()) in (".json", ".jsonl", ".ods", ".xls", ".parquet", ".gz"):
+        raise FileError(path, "a table is written as .csv, .tsv or .xlsx.")
     with atomic_write(path, overwrite=overwrite) as file:
-        if (suffix := path.suffix.lower()) == ".xlsx":
+        if suffix == ".xlsx":
             _write_xlsx(path, file, rows)
         else:  # without its byte-order mark, Excel would not read the accents
             text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")

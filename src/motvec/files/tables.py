@@ -66,10 +66,14 @@ class Table:
         """Every row, titles and header included. A table can be read once."""
         return map(self._without_margin, self._rows(self._lines))
 
-    def body(self) -> Iterator[Row]:
-        """The rows below the header, or all of them if there is none."""
+    def body(self, *, with_empty: bool = False) -> Iterator[Row]:
+        """The rows below the header, or all of them if there is none.
+
+        Empty ones are rows of empty cells. A line with nothing on it is never a row.
+        """
         start = self.header.line if self.header else 0
-        return (row for row in self if row.line > start)
+        rows = map(self._without_margin, self._rows(self._lines, with_empty))
+        return (row for row in rows if row.line > start)
 
     def _read_sample(self, is_header: Callable[[list[str]], bool]) -> None:
         self._lines, copy = tee(self._lines)
@@ -90,9 +94,9 @@ class Table:
             return self.header is self.sample[0] and (delimiter == "," or 0 in counts)
         return delimiter == "," and len(counts) > 1
 
-    def _rows(self, lines: Iterator[str]) -> Iterator[Row]:
+    def _rows(self, lines: Iterator[str], with_empty: bool = False) -> Iterator[Row]:
         rows = _split_rows(lines, self.delimiter or _NO_DELIMITER, self._quote)
-        return (row for row in rows if row.fields)
+        return (row for row in rows if row.fields or (with_empty and row.text))
 
     def _without_margin(self, row: Row) -> Row:
         if not self._margin or any(row.fields[: self._margin]):
@@ -100,9 +104,9 @@ class Table:
         return row._replace(fields=row.fields[self._margin :], width=row.width - self._margin)
 
 
-def checked_rows(table: Table, path: Path) -> Iterator[Row]:
+def checked_rows(table: Table, path: Path, *, with_empty: bool = False) -> Iterator[Row]:
     """The body, in which a row that cannot be read fails the file."""
-    for row in table.body():
+    for row in table.body(with_empty=with_empty):
         if row.is_broken and table.delimiter not in ("\t", None):
             raise FileError(path, UNCLOSED_QUOTE, row.line)
         yield row

@@ -10,6 +10,7 @@ from motvec.errors import MotvecError, require_whole
 from motvec.files.paths import AnyPath, user_path
 from motvec.files.table_writing import write_table
 from motvec.tasks.defaults import EXPAND_TOP
+from motvec.text.inflection import singulars
 from motvec.vectors.arrays import Floats, ranking, unit
 from motvec.vectors.loading import Model, as_vectors
 from motvec.vectors.queries import Vectors, cosines, inflected_rows, read_query
@@ -76,7 +77,7 @@ def expand(
         if row not in taken and any(map(str.isalpha, word := vectors.words[row])):
             taken.add(row)
             forms = [word, *take_forms(word)]
-            head = next((one for one in forms if word in (f"{one}s", f"{one}x")), word)
+            head = next((one for one in forms if one in singulars(word)), word)
             forms.remove(head)
             entries.append(Entry(head, forms, names[nearest_seed[row]], float(scores[row])))
             if len(entries) == top:

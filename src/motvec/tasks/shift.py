@@ -72,7 +72,7 @@ def _whitened(model: Vectors, rows: NDArray[np.intp]) -> Floats:
     vectors = rescaled(np.array(contents_of(model).matrix[rows]))
     vectors -= vectors.mean(axis=0)
     axes, moments = principal_axes(vectors, len(rows) // _WORDS_PER_AXIS)
-    return vectors @ (axes / np.sqrt(moments + 1e-12)).astype(np.float32)
+    return np.asarray(vectors @ (axes / np.sqrt(moments + 1e-12)), np.float32)
 
 
 def _distances(a: Floats, b: Floats) -> Floats:

@@ -49,14 +49,22 @@ def inflections(word: str, is_word: Callable[[str], bool]) -> dict[str, bool]:
         for own in filter(word.endswith, endings):
             stem = word.removesuffix(own)
             stems = _variants(stem) if "èrent" in endings else [stem]
-            if len(stem) < _MIN_STEM or not any(is_word(each + endings[0]) for each in stems):
+            is_short = len(stem) < _MIN_STEM and not word.endswith(("ail", "aux"))  # bail, maux
+            if is_short or not any(is_word(each + endings[0]) for each in stems):
                 continue
             for each, ending in product(stems, endings):
                 if (form := each + ending) != word and is_word(form):
-                    is_plural = form.rstrip("sx") == word.rstrip("sx")
+                    is_plural = form in singulars(word) or word in singulars(form)
                     is_telling = is_plural or _COMMON_ENDINGS.isdisjoint([own, ending])
                     found[form] = found.get(form, False) or is_telling
     return found
+
+
+def singulars(word: str) -> list[str]:
+    """What it would be the plural of."""
+    if word.endswith("aux"):
+        return [word[:-3] + ending for ending in ("al", "ail", "au")]
+    return [word[:-1]] if word.endswith(("s", "x")) else []
 
 
 def _variants(stem: str) -> list[str]:

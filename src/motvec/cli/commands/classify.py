@@ -39,6 +39,7 @@ def train(
     json: flags.Json = False,
 ) -> None:
     """Learn a classifier, and tell its cross-validated accuracy."""
+    require_other_file(output, labelled)
     made = motvec.train_classifier(
         model, labelled, text_column=text_column, label_column=label_column
     )

@@ -33,8 +33,10 @@ _PROSE_NAMES = frozenset(TEXT_NAMES).union(
     p l s head para seg ab item note quote stage
     """.split()
 )
-_TITLES = ("title", "titre", "name", "nom", "libelle", "intitule", "question", "subject", "objet")
-_IDS = ("_id", "id", "identifiant", "doc_id", "docid", "uuid", "reference", "ref")
+_TITLE = re.compile(r"title|titre|\bnom\b|(?<![a-z])name|libell|intitul|question|subject|objet")
+_IDS = ("_id", "id", "identifiant", "doc_id", "docid", "uuid")
+_REFERENCES = ("reference", "ref", "sku")  # ids, if each row has its own
+_WORDS = re.compile(r"(?!\0|.*://).*[^\W\d_]{2}", re.DOTALL)  # no number, date or URL
 _WEB_TEXTS = ("text", "content", "raw_content")
 # OSCAR's own files have `warc_headers`; Hugging Face's copies put those under `meta`.
 _WARC_HEADERS = ("warc_headers", "meta.warc_headers")
@@ -131,14 +133,9 @@ class _Fields:
             self._chosen = set(self._first(_WEB_TEXTS))
         else:
             self._chosen = set(filter(self._holds_prose, names)) or set(self._first(TEXT_NAMES))
-        if reading.has_titles and not reading.text_field:
-            self._chosen.update(name for name in names if _folded(name) in _TITLES)
-        self._ids = [_folded(reading.id_field)] if reading.id_field else [*_IDS]
-        if reading.id_field and names and not self._first(self._ids):
-            found = ", ".join(map(repr, names[:20]))
-            raise MotvecError(f"{reading.path} has no field {reading.id_field!r}, but {found}.")
-        if names == _OWN_LAYOUT and not reading.id_field:
-            self._ids.insert(0, "url")  # a corpus's ids tell people nothing
+        self._ids = self._id_names()
+        if reading.for_search and not reading.text_field:
+            self._chosen.update(self._searched())
         self._is_refused = False
         self._noted: set[tuple[str, bool]] = set()
         for name in names:
@@ -174,6 +171,26 @@ class _Fields:
         found = ", ".join(map(repr, list(self._reading.fields)[:20]))
         lack = f"no text under {wanted}" if wanted else "no field holds prose"
         return f"{lack}; the fields are {found}. Name the right one with --text-field."
+
+    def _id_names(self) -> list[str]:
+        names, wanted = list(self._values), self._reading.id_field
+        if wanted and names and not self._first([_folded(wanted)]):
+            found = ", ".join(map(repr, names[:20]))
+            raise MotvecError(f"{self._reading.path} has no field {wanted!r}, but {found}.")
+        if wanted or names == _OWN_LAYOUT:  # a corpus's ids tell people nothing
+            return [_folded(wanted)] if wanted else ["url", "source"]
+        own = {name: self._values[name] for name in self._first(_REFERENCES)}
+        return [*_IDS, *(_folded(name) for name, v in own.items() if len(set(v)) == len(v))]
+
+    def _searched(self) -> list[str]:
+        """Beside a field that is named as the text, a title. In a catalogue, all that has words."""
+        if self._first(TEXT_NAMES):
+            return [n for n in self._values if "." not in n and _TITLE.search(_folded(n))]
+        return [
+            name
+            for name, values in self._values.items()
+            if _folded(name) not in _IDS and any(map(_WORDS.match, values))
+        ]
 
     def _is_text_too(self, name: str, value: str) -> bool:
         """Outside the chosen fields: in one that the sample lacks, or a rare long comment."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from io import BytesIO
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from motvec.pages.text import decode, main_text
 # A terminal's colours and an export's padding. Left in, `ESC[32m` would stick to the next word.
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f](?:(?<=\x1b)\[[0-9;]*[A-Za-z])?")
 _META = re.compile(r"<[mM][eE][tT][aA][^<>]*>?")  # quicker than with IGNORECASE
+_TITLE = re.compile(r"<title>([^<]{1,500})<", re.IGNORECASE)
 
 
 class Plain(NamedTuple):
@@ -33,7 +35,9 @@ def plain_texts(kind: Kind, reading: Reading) -> Iterator[Plain | Dropped]:
         yield record if isinstance(record, Dropped) else plain(record)
 
 
-def plain(record: Record, extractor: Extractor = EXTRACTOR) -> Plain | Dropped:
+def plain(
+    record: Record, extractor: Extractor = EXTRACTOR, *, with_title: bool = False
+) -> Plain | Dropped:
     source = _decoded(record)
     if isinstance(source, Drop):
         return Dropped(source, record.url)
@@ -43,6 +47,9 @@ def plain(record: Record, extractor: Extractor = EXTRACTOR) -> Plain | Dropped:
     source = source.replace(MISFIT, "") if undecodable else source
     if record.is_html:
         text = main_text(source, extractor)
+        if with_title and text is not None and (found := _TITLE.search(source)):
+            title = " ".join(unescape(found[1]).split())
+            text = text if title in text else f"{title}\n{text}"
     else:
         text = (record.convert or str)(_CONTROLS.sub("", source))
     return Dropped(Drop.TOO_LARGE, record.url) if text is None else Plain(record, text, undecodable)

@@ -20,7 +20,7 @@ class Reading:
     encoding: str | None = None
     advance: Advance | None = None
     id_field: str | None = None
-    has_titles: bool = False  # a title or a name is text too, however short
+    for_search: bool = False  # titles, names and code are then text too
     fields: dict[str, bool] = field(default_factory=dict)  # those met, and whether each was read
     unparsed: int = 0  # characters given to a parser since it last had an answer
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motvec.errors import MotvecError
 from motvec.tasks.classify.bags import Bag, count_known, terms_of, weighted
 from motvec.tasks.classify.logistic import Features, Mask, fit_path
 from motvec.text.spelling import fold_accents
@@ -49,6 +50,8 @@ class VectorExpert:
         counts = count_known(texts, dict(zip(row_of, range(len(row_of)), strict=True)))
         bags = weighted(counts, self._weights)
         held, columns = np.unique(bags.columns, return_inverse=True)
+        if not len(held):
+            raise MotvecError("The model knows no word of these texts. Check the text column.")
         compact = SparseMatrix(bags.rows, columns, bags.values, (len(texts), len(held)))
         self._features = compact @ self._word_features(self._rows[held])
 
