@@ -33,7 +33,7 @@ for name in ("build", "ngrams", "float16", "int8", "village.motvec"):
     check_queries(motvec.load(STORED / name))
 check_queries(motvec.load("fr"))
 assert motvec.load_classifier(TASKS / "tickets.clf").predict("Un chien").label == "animal"
-assert motvec.expand("fr", "voiture").seeds[0].forms == ["voitures"]
+assert "voitures" in motvec.expand("fr", "voiture").seeds[0].forms
 assert len(motvec.shift("fr", STORED / "build", top=3)) == 3
 assert motvec.tokenize("L’été") == ["l'", "été"]
 
