@@ -8,7 +8,8 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 import topics
 from motvec import tokenize
-from motvec.evaluation.features import StandardScaler, Tfidf, count_words
+from motvec.evaluation.features import StandardScaler, Tfidf
+from motvec.tasks.classify.bags import count_words
 from motvec.tasks.classify.logistic import fit_cv, fit_path, stratified_folds
 from motvec.vectors.sparse import SparseMatrix
 

@@ -71,7 +71,7 @@ def test_accents_and_a_slip_change_nothing(faq):
 def test_keywords_score_as_bm25s_does(monkeypatch):
     import bm25s
 
-    monkeypatch.setattr("motvec.tasks.search.building._BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr("motvec.vectors.batches._BATCH_CHARACTERS", 2000)
     monkeypatch.setattr("motvec.tasks.search.postings._MAX_RUNS", 20)
     texts = [" ".join([line] * (1 + n % 3)) for n, line in enumerate(topics.sentences(300))]
     peer = bm25s.BM25(k1=1.2, b=0.6)

@@ -65,7 +65,7 @@ def test_a_text_does_not_depend_on_the_others_nor_on_the_cache(fitted, monkeypat
     texts = [f"{word} mot{n} {WORDS[-n]}" for n, word in enumerate(WORDS)]
     together = fitted.embed(texts)
     monkeypatch.setattr("motvec.vectors.sentences._CACHED_NUMBERS", 640)
-    monkeypatch.setattr("motvec.vectors.sentences._BATCH_CHARACTERS", 200)
+    monkeypatch.setattr("motvec.vectors.batches._BATCH_CHARACTERS", 200)
     fresh = pickle.loads(pickle.dumps(fitted))
     assert fresh.embed(iter(texts[::-1]))[::-1] == pytest.approx(together, abs=1e-6)
     assert fresh.embed(texts[7]) == pytest.approx(together[7], abs=1e-6)

@@ -7,13 +7,12 @@ from itertools import chain, islice
 
 from motvec import extras, progress
 from motvec.corpus.readers.detection import Kind, kind_of_input
-from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.dispatch import read_records, up_to_damage
 from motvec.corpus.readers.plain import Plain, plain
-from motvec.corpus.readers.reading import Reading
+from motvec.corpus.readers.reading import Reading, Records
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
 from motvec.corpus.sources import Input, Source, list_inputs
-from motvec.errors import FileError
 from motvec.files.paths import AnyPath
 
 # Their readers give one document in several records.
@@ -51,16 +50,11 @@ class Documents:
         reading = Reading(item.path, text_field, encoding, advance, self._id_field, for_search=True)
         kind = Kind.OTHER
 
-        def records() -> Iterator[Plain | Dropped]:
+        def records() -> Records:
             nonlocal kind
-            try:
-                for record in read_records(kind := kind_of_input(item.path), reading):
-                    yield record if isinstance(record, Dropped) else self._plain(record)
-            except (FileError, OSError) as error:
-                cause = error.cause if isinstance(error, FileError) else f"{error.strerror}."
-                yield Dropped(Drop.DAMAGED, cause=cause)
+            yield from read_records(kind := kind_of_input(item.path), reading)
 
-        found = records()
+        found = map(self._plain, up_to_damage(records()))
         first = list(islice(found, 2)) or [Dropped(Drop.EMPTY)]
         texts = self._kept(item, chain(first, found))
         if kind in _RUNNING_TEXT:
@@ -73,7 +67,9 @@ class Documents:
         for name, is_read in reading.fields.items():
             self.fields[name] = self.fields.get(name, False) or is_read
 
-    def _plain(self, record: Record) -> Plain | Dropped:
+    def _plain(self, record: Record | Dropped) -> Plain | Dropped:
+        if isinstance(record, Dropped):
+            return record
         return plain(record, self._settings.extractor, with_title=True)
 
     def _kept(self, item: Input, found: Iterator[Plain | Dropped]) -> Iterator[tuple[int, Plain]]:

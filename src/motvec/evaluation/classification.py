@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 from motvec import progress
 from motvec.errors import MotvecError
 from motvec.evaluation.data.labelled import MIN_PER_CLASS, Task
-from motvec.evaluation.features import StandardScaler, Tfidf, count_words
+from motvec.evaluation.features import StandardScaler, Tfidf
+from motvec.tasks.classify.bags import count_words
 from motvec.tasks.classify.logistic import fit_cv, stratified_folds
 from motvec.text.tokenizer import tokenize
 from motvec.vectors.arrays import Floats

@@ -1,8 +1,5 @@
 """A classifier's inputs: word counts weighted by TF-IDF, or standardised vectors."""
 
-from array import array
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,19 +8,6 @@ import numpy as np
 from motvec.tasks.classify.bags import weighted
 from motvec.vectors.arrays import Floats
 from motvec.vectors.sparse import SparseMatrix
-
-
-def count_words(texts: Iterable[Iterable[str]], vocabulary: dict[str, int]) -> SparseMatrix:
-    """(texts, words). `vocabulary` gives each word's column, and new words are added to it."""
-    lengths, columns, counts = [], array("i"), array("f")
-    for words in texts:
-        counted = Counter(words)
-        lengths.append(len(counted))
-        columns.extend([vocabulary.setdefault(word, len(vocabulary)) for word in counted])
-        counts.extend(counted.values())
-    rows = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
-    shape = (len(lengths), len(vocabulary))
-    return SparseMatrix(rows, np.asarray(columns), np.asarray(counts), shape)
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,6 +57,13 @@ def ranking(scores: Floats) -> Iterator[int]:
         done = len(best)
 
 
+def ranges(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> NDArray[np.intp]:
+    """The numbers of `range(start, start + size)` for each, end to end."""
+    ends = np.cumsum(sizes)
+    numbers: NDArray[np.intp] = np.arange(sizes.sum()) + np.repeat(starts + sizes - ends, sizes)
+    return numbers
+
+
 def slices(count: int, size: int = 4096) -> Iterator[slice]:
     """Batches of rows, for work that must not copy a whole matrix."""
     for start in range(0, count, size):

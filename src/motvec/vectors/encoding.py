@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from motvec.text.french import rejoin, simplify, words_of_runs
 from motvec.text.tokenizer import WHITESPACE, Tokenizer
+from motvec.vectors.arrays import ranges
 from motvec.vectors.contents import Contents
 from motvec.vectors.correction import Corrector
 from motvec.vectors.lookup import Lookup
@@ -64,9 +65,7 @@ class TextEncoder:
             self._learn(runs, new)
             self._runs = runs if len(runs.numbers) <= _MAX_RUNS else None
             starts, stops = (np.asarray(runs.starts)[ids + shift] for shift in (0, 1))
-            ends = np.cumsum(stops - starts)
-            places = np.arange(ends[-1]) + np.repeat(stops - ends, stops - starts)
-            numbers = np.asarray(runs.words)[places]
+            numbers = np.asarray(runs.words)[ranges(starts, stops - starts)]
             rows, *symbols = np.asarray(runs.tokens).reshape(-1, 3).take(numbers, axis=0).T
         is_kept = rows != _BREAK
         words, line_of = int(is_kept.sum()), np.cumsum(~is_kept)

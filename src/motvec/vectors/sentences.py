@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motvec.vectors.arrays import Floats, rescaled, slices
+from motvec.vectors.batches import batched, text_length
 from motvec.vectors.contents import Contents
 from motvec.vectors.encoding import Encoder, Tokens
 from motvec.vectors.pooling import SIF_A
 from motvec.vectors.sparse import SparseMatrix
 
-_BATCH_CHARACTERS = 1 << 20
 _CACHED_NUMBERS = 1 << 26  # 268 MB, or about twice the words of `fr`
 _BLOCK_WORDS = 512
 
@@ -59,15 +59,8 @@ class SentenceEncoder:
         return SparseMatrix(np.concatenate(rows), np.concatenate(columns), ones, shape)
 
     def batches(self, texts: Iterable[str]) -> Iterator[Batch]:
-        batch, size = [], 0
-        for text in texts:
-            if not isinstance(text, str):
-                raise TypeError(f"a text must be a str, not {type(text).__name__}")
-            batch.append(text)
-            if (size := size + len(text) + 1) >= _BATCH_CHARACTERS:
-                yield len(batch), self._encoder.encode(batch)
-                batch, size = [], 0
-        yield len(batch), self._encoder.encode(batch)
+        for batch in batched(texts, text_length):
+            yield len(batch), self._encoder.encode(batch)
 
 
 class _RowCache:

@@ -11,9 +11,10 @@ from motvec import progress
 from motvec.errors import FileError
 from motvec.files.atomic import atomic_write
 from motvec.vectors.arrays import Floats
+from motvec.vectors.batches import batched
 from motvec.vectors.queries import Vectors
 
-_BATCH_CHARACTERS, _BATCH_TEXTS = 1 << 20, 1 << 13
+_BATCH_TEXTS = 1 << 13
 
 
 class Embedded:
@@ -25,20 +26,11 @@ class Embedded:
 
     def __iter__(self) -> Iterator[Floats]:
         with progress.task("Embedding", 0, "texts") as advance:
-            for batch in self._batches():
+            for batch in batched(self._texts, len, _BATCH_TEXTS):
                 yield (rows := self._vectors.embed(batch))
                 self.texts += len(rows)
                 self.empty += int((~rows.any(axis=1)).sum())
                 advance(len(rows))
-
-    def _batches(self) -> Iterator[list[str]]:
-        batch, size = [], 0
-        for text in self._texts:
-            batch.append(text)
-            if (size := size + len(text)) >= _BATCH_CHARACTERS or len(batch) == _BATCH_TEXTS:
-                yield batch
-                batch, size = [], 0
-        yield batch
 
 
 def save(embedded: Embedded, path: Path) -> None:

@@ -55,10 +55,7 @@ def predict(
         Path | None,
         Option("--input", metavar="TABLE", help="A table, or a text a line; - is standard input."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file to write."),
-    ] = None,
+    output: flags.OutputTable = None,
     text_column: flags.TextColumn = None,
     json: flags.Json = False,
 ) -> None:

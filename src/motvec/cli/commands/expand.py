@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -18,10 +17,7 @@ def expand(
         list[str] | None, Option(metavar="WORD", help="A word to steer away from. May be repeated.")
     ] = None,
     top: flags.Top = EXPAND_TOP,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx sheet to review."),
-    ] = None,
+    output: flags.OutputTable = None,
     overwrite: flags.ReplaceFile = False,
     json: flags.Json = False,
 ) -> None:

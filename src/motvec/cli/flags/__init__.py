@@ -11,6 +11,10 @@ Model = Annotated[
     Argument(metavar="MODEL", help="`fr`, a model folder or pack, a vector file, or a download."),
 ]
 OutputFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")]
+OutputTable = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .xlsx file to write."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace a finished model, or write among other files.")

@@ -14,13 +14,12 @@ from motvec import extras
 from motvec.corpus.cache.parts import Header, Part, PartWriter, open_part
 from motvec.corpus.readers import mediawiki
 from motvec.corpus.readers.detection import Kind, kind_of_input
-from motvec.corpus.readers.dispatch import read_records
+from motvec.corpus.readers.dispatch import read_records, up_to_damage
 from motvec.corpus.readers.reading import Reading
 from motvec.corpus.readers.warc import record_of
 from motvec.corpus.readers.warc_framing import first_start, frames_from
 from motvec.corpus.records import Drop, Dropped, Record
 from motvec.corpus.settings import CorpusSettings
-from motvec.errors import FileError
 
 _RECORD_BYTES = 256  # what a record costs whatever its size, as so many bytes of text
 
@@ -94,7 +93,7 @@ class Span(NamedTuple):
                 yield record_of(frame)
             following = self.file.size if first < stop else stop
 
-        for record in _up_to_damage(records()):
+        for record in up_to_damage(records()):
             writer.add(record)
         writer.header.span = [min(start if first is None else first, stop), stop, following]
         writer.header.is_last, writer.header.read = stop == self.file.size, stop
@@ -112,7 +111,7 @@ class DumpSpan(NamedTuple):
             start = self.number * cache.part_bytes
             stop = min(self.file.size, start + cache.part_bytes)
             writer = PartWriter(self.file.name, cache.settings)
-            for record in _up_to_damage(mediawiki.read_span(self.file.path, start, stop)):
+            for record in up_to_damage(mediawiki.read_span(self.file.path, start, stop)):
                 writer.add(record)
             writer.header.is_last, writer.header.read = stop == self.file.size, stop
             cache.save(writer, self.file.key, self.number, Kind.MEDIAWIKI)
@@ -157,7 +156,7 @@ class Stream(NamedTuple):
                 cache.save(writer, self.file.key, number, kind)
 
         number, size, writer = 0, 0, self._writer(0, cache)
-        for record in _up_to_damage(records()):
+        for record in up_to_damage(records()):
             if size >= cache.part_bytes:
                 save(is_last=False)
                 number, size, writer = number + 1, 0, self._writer(number + 1, cache)
@@ -178,13 +177,3 @@ def run_jobs(cache: Cache, jobs: list[Job]) -> list[Job]:
     for job in jobs:
         job.run(cache)
     return jobs
-
-
-def _up_to_damage(records: Iterator[Record | Dropped]) -> Iterator[Record | Dropped]:
-    try:
-        yield from records
-    except FileError as error:
-        yield Dropped(Drop.DAMAGED, text=error.cause, cause=error.cause, is_fatal=True)
-    except OSError as error:
-        cause = f"{error.strerror}. The next run tries it again."
-        yield Dropped(Drop.DAMAGED, text=cause, cause=cause, is_fatal=True, is_passing=True)

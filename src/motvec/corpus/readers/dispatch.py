@@ -5,6 +5,7 @@ from importlib import import_module
 from motvec.corpus.readers.detection import Kind
 from motvec.corpus.readers.reading import Reading, Records
 from motvec.corpus.records import Drop, Dropped
+from motvec.errors import FileError
 
 # By name, so that each reader's library is imported only for a file that needs it.
 _READERS = {
@@ -38,3 +39,14 @@ def read_records(kind: Kind, reading: Reading) -> Records:
     else:
         module, function = _READERS[kind]
         yield from getattr(import_module(f"{__package__}.{module}"), function)(reading)
+
+
+def up_to_damage(records: Records) -> Records:
+    """What comes before a fault, and then the fault."""
+    try:
+        yield from records
+    except FileError as error:
+        yield Dropped(Drop.DAMAGED, text=error.cause, cause=error.cause, is_fatal=True)
+    except OSError as error:
+        cause = f"{error.strerror}. The next run tries it again."
+        yield Dropped(Drop.DAMAGED, text=cause, cause=cause, is_fatal=True, is_passing=True)

@@ -133,7 +133,7 @@ class _Fields:
             self._chosen = set(self._first(_WEB_TEXTS))
         else:
             self._chosen = set(filter(self._holds_prose, names)) or set(self._first(TEXT_NAMES))
-        self._ids = self._id_names()
+        self._ids = self._id_names() if reading.for_search else []
         if reading.for_search and not reading.text_field:
             self._chosen.update(self._searched())
         self._is_refused = False

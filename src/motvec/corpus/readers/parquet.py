@@ -18,7 +18,8 @@ from motvec.files.isolation import isolated
 from motvec.files.paths import as_text
 
 _BATCH_CHARACTERS = 1 << 16
-_READ_TYPES = re.compile("VARCHAR|BLOB|JSON|DATE|TIMESTAMP|^(?:UUID|\\w*INT(?:EGER)?)$")
+_READ_TYPES = re.compile("VARCHAR|BLOB|JSON|DATE|TIMESTAMP")
+_ID_TYPES = re.compile(r"UUID|\w*INT(?:EGER)?")
 _CONFIG: dict[str, Any] = {
     "threads": 1,  # each worker reads for itself
     "temp_directory": "",  # nothing is spilled to disk
@@ -39,7 +40,7 @@ def read_parquet(reading: Reading) -> Records:
         raise FileError(path, "the path of a Parquet file must be valid UTF-8. Rename it.")
 
     def rows() -> Iterator[Row | Dropped]:
-        for batch, stored_bytes in isolated(_batches, path):
+        for batch, stored_bytes in isolated(_batches, path, reading.for_search):
             yield from batch
             if reading.advance:
                 reading.advance(stored_bytes)
@@ -64,7 +65,7 @@ def _columns(path: Path, names: tuple[str, ...]) -> Iterator[_Row]:
         ) from error
 
 
-def _batches(path: Path) -> Iterator[tuple[list[Row | Dropped], int]]:
+def _batches(path: Path, with_ids: bool) -> Iterator[tuple[list[Row | Dropped], int]]:
     """Some rows, and the share of the file's size that they stand for."""
     import duckdb
 
@@ -78,7 +79,9 @@ def _batches(path: Path) -> Iterator[tuple[list[Row | Dropped], int]]:
             cause = f"not a whole Parquet file ({_brief(error)}). Copy or download it again."
             raise FileError(path, cause) from error
         columns = [
-            f"#{at}" if _READ_TYPES.search(kind) else "0"
+            f"#{at}"
+            if _READ_TYPES.search(kind) or (with_ids and _ID_TYPES.fullmatch(kind))
+            else "0"
             for at, kind in enumerate(types.values(), 1)
         ]
         stored, expanded, sent = path.stat().st_size, 0, 0

@@ -31,16 +31,27 @@ def terms_of(words: list[str]) -> set[str]:
     return {*words, *map(" ".join, pairwise(words)), *prefixes}
 
 
+def count_words(texts: Iterable[Iterable[str]], vocabulary: dict[str, int]) -> SparseMatrix:
+    """(texts, words). `vocabulary` gives each word's column, and new words are added to it."""
+    lengths, columns, counts = [], array("i"), array("f")
+    for words in texts:
+        counted = Counter(words)
+        lengths.append(len(counted))
+        columns.extend([vocabulary.setdefault(word, len(vocabulary)) for word in counted])
+        counts.extend(counted.values())
+    rows = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+    shape = (len(lengths), len(vocabulary))
+    return SparseMatrix(rows, np.asarray(columns), np.asarray(counts), shape)
+
+
 def count_known(texts: Iterable[Iterable[str]], columns: dict[str, int]) -> SparseMatrix:
     """(texts, terms): 1 plus the logarithm of each count. Other terms are passed over."""
-    lengths, found, counts = [], array("i"), array("f")
-    for terms in texts:
-        counted = sorted(Counter(columns[term] for term in terms if term in columns).items())
-        lengths.append(len(counted))
-        found.extend(column for column, _ in counted)
-        counts.extend(count for _, count in counted)
-    rows, shape = np.arange(len(lengths)).repeat(lengths), (len(lengths), len(columns))
-    return SparseMatrix(rows, np.asarray(found), 1 + np.log(counts), shape)
+    # Sorted, since a set's order changes from run to run, and a sum's rounding with it.
+    known = (
+        sorted(filter(columns.__contains__, terms), key=columns.__getitem__) for terms in texts
+    )
+    counts = count_words(known, columns)
+    return replace(counts, values=1 + np.log(counts.values))
 
 
 def weighted(counts: SparseMatrix, weights: Floats) -> SparseMatrix:

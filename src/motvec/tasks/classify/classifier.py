@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from copy import deepcopy
-from itertools import islice
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -16,6 +15,7 @@ from motvec.files.paths import AnyPath, user_path
 from motvec.tasks.classify.bags import Bag, terms_of, words_of
 from motvec.tasks.classify.logistic import log_softmax
 from motvec.vectors.arrays import Floats
+from motvec.vectors.batches import batched, text_length
 from motvec.vectors.quantized import QuantizedMatrix
 from motvec.version import __version__
 
@@ -66,12 +66,9 @@ class Classifier:
 
     def probabilities(self, texts: Iterable[str]) -> Floats:
         """A row for each text, and a column for each of `labels`."""
-        remaining = iter([texts] if isinstance(texts, str) else texts)
         by_vectors, by_terms = self._bags
-        rows = [np.empty((0, len(self._labels)), np.float32)]
-        while batch := list(islice(remaining, _BATCH)):
-            if wrong := [type(text).__name__ for text in batch if not isinstance(text, str)]:
-                raise TypeError(f"a text must be a str, not {wrong[0]}")
+        rows = []
+        for batch in batched([texts] if isinstance(texts, str) else texts, text_length, _BATCH):
             words = list(map(words_of, batch))
             logits = by_vectors.scores(words) + by_terms.scores(map(terms_of, words)) + self._bias
             rows.append(np.exp(log_softmax(logits)))

@@ -23,6 +23,7 @@ from motvec.tasks.search.index import Index, load_index
 from motvec.tasks.search.passages import passages_of
 from motvec.tasks.search.postings import PostingsBuilder
 from motvec.vectors.arrays import rescaled, slices
+from motvec.vectors.batches import batched
 from motvec.vectors.loading import Model, as_vectors, model_record
 from motvec.vectors.quantized import to_int8
 from motvec.vectors.queries import Vectors, contents_of, from_contents
@@ -32,7 +33,6 @@ from motvec.vectors.storage import packs
 if TYPE_CHECKING:
     from motvec.corpus.documents import Documents
 
-_BATCH_CHARACTERS = 1 << 20
 _BATCH_PASSAGES = 1 << 12
 _DATA = re.compile(r"data-[0-9a-f]{8}")
 
@@ -151,7 +151,8 @@ def _fill(
 ) -> dict[str, Any]:
     """Write every part, and give the summary."""
     digests, changes, postings, passages = dict[str, int](), Counter[str](), PostingsBuilder(), 0
-    for batch in _batches(_distinct(texts, digests, changes)):
+    batches = batched(_distinct(texts, digests, changes), lambda document: len(document[1]))
+    for batch in map(dict, filter(None, batches)):
         ids, cut = list(batch), list(map(passages_of, batch.values()))
         writer.append_texts("ids", "id_ends", ids)
         writer.append("digests", [digests[key] for key in ids])
@@ -198,16 +199,6 @@ def _distinct(
             key = f"{given}#{1 + uses[given]}"
         digests[key] = digest
         yield key, text
-
-
-def _batches(texts: Iterator[tuple[str, str]]) -> Iterator[dict[str, str]]:
-    batch, size = {}, 0
-    for key, text in texts:
-        batch[key] = text
-        if (size := size + len(text)) >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = {}, 0
-    yield from filter(None, [batch])
 
 
 def _add_passages(

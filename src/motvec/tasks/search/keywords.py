@@ -16,20 +16,20 @@ from motvec.vectors.lookup import Lookup
 # They are played down and not dropped, since été, or and son are nouns too.
 _FUNCTION_WORDS = {fold_accents(word).rstrip("'") for word in FUNCTION_WORDS}
 _FUNCTION_WORD_WEIGHT = 0.2
-_NEGLIGIBLE = 0.01  # of the query's weight: such terms have the longest postings
+_NEGLIGIBLE = 0.01  # of the heaviest term's weight: such terms have the longest postings
 
 
 class Keywords:
     def __init__(self, parts: Parts) -> None:
         self._parts, self._passages = parts, len(parts["passage_ends"])
-        words, all_stems = (bytes(parts[name]).decode().split("\n") for name in ("words", "stems"))
+        words = bytes(parts["words"]).decode().split("\n")
         self._words, self._lookup = words, Lookup(words)
         self._by_word = dict(zip(words, parts["word_terms"].tolist(), strict=False))
-        self._stems = all_stems
 
     @cached_property
     def _by_stem(self) -> dict[str, int]:
-        return dict(zip(self._stems, range(len(self._parts["posting_ends"])), strict=False))
+        known = bytes(self._parts["stems"]).decode().split("\n")
+        return dict(zip(known, range(len(self._parts["posting_ends"])), strict=False))
 
     def term(self, word: str) -> int | None:
         """That of a word with no accent, if some passage has the word or its stem."""
@@ -52,8 +52,9 @@ class Keywords:
             weights[key] = max(weight, weights.get(key, 0))
         scores, total = np.zeros(self._passages, np.float32), sum(weights.values())
         found = {term: weight for term, weight in weights.items() if isinstance(term, int)}
+        least = _NEGLIGIBLE * max(found.values(), default=0)
         for term, weight in found.items():
-            if weight >= _NEGLIGIBLE * max(found.values()):
+            if weight >= least:
                 held = span(self._parts["posting_ends"], term)
                 scale = np.float32(weight / total / FULL_WEIGHT)
                 gains = self._parts["posting_weights"][held] * scale

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from motvec.tasks.search.terms import keywords, stems
 from motvec.text.spelling import fold_accents
+from motvec.vectors.arrays import ranges
 from motvec.vectors.runs import RunNumbers
 
 K1, B = 1.2, 0.6
@@ -40,8 +41,8 @@ class PostingsBuilder:
         runs, new = self._runs.number(" ".join(texts))
         self._learn(new)
         starts, stops = (np.asarray(self._starts)[runs + shift] for shift in (0, 1))
-        ends = np.cumsum(sizes := stops - starts)
-        terms = np.asarray(self._run_terms)[np.arange(ends[-1]) + np.repeat(stops - ends, sizes)]
+        sizes = stops - starts
+        terms = np.asarray(self._run_terms)[ranges(starts, sizes)]
         owners = np.arange(len(texts)).repeat([1 + text.count(" ") for text in texts]).repeat(sizes)
         pairs, counts = np.unique(terms.astype(np.int64) << 16 | owners, return_counts=True)
         distinct, frequencies = np.unique((pairs >> 16).astype(np.int32), return_counts=True)
@@ -71,7 +72,7 @@ class PostingsBuilder:
         free, first = ends - frequencies, 0
         for lengths in self._lengths:
             terms, sizes, owners, counts = self._batches.pop(0)
-            places = np.arange(len(owners)) + np.repeat(free[terms] + sizes - sizes.cumsum(), sizes)
+            places = ranges(free[terms], sizes)
             damping = K1 * (1 - B + B * lengths / mean_length)
             passages[places] = owners.astype(np.int32) + first
             weights[places] = np.ceil(counts / (counts + damping[owners]) * FULL_WEIGHT)
